@@ -1,0 +1,1 @@
+"""The rules, as pure values. Standard library only."""
