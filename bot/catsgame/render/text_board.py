@@ -1,0 +1,80 @@
+"""A board in monospace ASCII, narrow enough for a code block on a phone.
+
+``[X]`` is the last move and ``*X*`` is part of the winning line. Arrows point at where to play.
+In Ultimate the rule above each board gives its result: ``(X)``, ``(O)``, or ``(=)`` for a draw.
+"""
+
+from collections.abc import Sequence
+
+from catsgame.core.lines import LinePosition
+from catsgame.core.position import Position
+from catsgame.core.ultimate import UltimatePosition
+from catsgame.render.pads import boards_in_play
+
+
+def text_board(position: Position, last_move: int | None = None, focus: int | None = None) -> str:
+    if isinstance(position, UltimatePosition):
+        lines = _ultimate(position, last_move, focus)
+    else:
+        assert isinstance(position, LinePosition)
+        layout = _flat if len(position.grid.shape) == 2 else _cube
+        lines = layout(position, last_move, None if position.outcome() else focus)
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _flat(position: LinePosition, last_move: int | None, focus: int | None) -> list[str]:
+    height, width = position.grid.shape
+    rows = _rows(position, 0, height, width, last_move)
+    lines = ["   " + "".join(f" {column + 1} " for column in range(width))]
+    for number, row in enumerate(rows):
+        lines.append(f">{number + 1} {row} <" if number == focus else f" {number + 1} {row}")
+    return lines
+
+
+def _cube(position: LinePosition, last_move: int | None, focus: int | None) -> list[str]:
+    layers = [
+        [
+            f" {layer + 1} ".center(11, "v" if layer == focus else "-").rjust(12),
+            *_rows(position, 16 * layer, 4, 4, last_move),
+        ]
+        for layer in range(4)
+    ]
+    return [*_side_by_side(layers[:2], "   "), "", *_side_by_side(layers[2:], "   ")]
+
+
+def _ultimate(position: UltimatePosition, last_move: int | None, focus: int | None) -> list[str]:
+    in_play = boards_in_play(position, focus)
+    boards = [
+        [_rule(position, board, in_play), *_rows(position, 9 * board, 3, 3, last_move)]
+        for board in range(9)
+    ]
+    return [line for left in (0, 3, 6) for line in _side_by_side(boards[left : left + 3], "|")]
+
+
+def _rule(position: UltimatePosition, board: int, in_play: Sequence[int]) -> str:
+    result, outcome = position.board_outcome(board), position.outcome()
+    if result is None:
+        return ("v" if board in in_play else "-") * 9
+    return f"({result.winner or '='})".center(9, "*" if outcome and board in outcome.line else "=")
+
+
+def _rows(
+    position: Position, first: int, height: int, width: int, last_move: int | None
+) -> list[str]:
+    return [
+        "".join(_cell(position, cell, last_move) for cell in range(left, left + width))
+        for left in range(first, first + height * width, width)
+    ]
+
+
+def _cell(position: Position, cell: int, last_move: int | None) -> str:
+    mark = position.mark_at(cell) or "."
+    if cell == last_move:
+        return f"[{mark}]"
+    if isinstance(position, LinePosition) and position.winning_line >> cell & 1:
+        return f"*{mark}*"
+    return f" {mark} "
+
+
+def _side_by_side(blocks: Sequence[Sequence[str]], gap: str) -> list[str]:
+    return [gap.join(parts) for parts in zip(*blocks, strict=True)]
