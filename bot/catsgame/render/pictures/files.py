@@ -1,0 +1,82 @@
+"""Pictures as encoded files."""
+
+import io
+from collections.abc import Iterator, Sequence
+
+from PIL import Image
+
+from catsgame.core.lines import LinePosition
+from catsgame.core.position import Position
+from catsgame.core.ultimate import UltimatePosition
+from catsgame.core.variants import new_position
+from catsgame.render.pictures import cube, flat, palette, ultimate
+from catsgame.render.pictures.graph import with_graph
+from catsgame.render.pictures.tiles import Scene
+
+_PNG_COMPRESSION = 3
+_MOVE_MS = 800
+_QUICKEST_MOVE_MS = 450
+_GAME_MS = 20_000
+_FINAL_MS = 4000
+
+
+def board_png(
+    position: Position,
+    last_move: int | None = None,
+    focus: int | None = None,
+    suggested: int | None = None,
+) -> bytes:
+    """``focus`` is the pad's layer, board or row. ``suggested`` is a free cell, to be starred."""
+    return _png(draw_board(position, Scene(last_move, focus, suggested)))
+
+
+def review_png(
+    position: Position,
+    last_move: int | None,
+    suggested: int | None,
+    scores: Sequence[float],
+    number: int,
+) -> bytes:
+    """The board after ``number`` moves, above a graph of X's score (-1 to 1) after each move."""
+    board = draw_board(position, Scene(last_move, None, suggested))
+    return _png(with_graph(board, scores, number))
+
+
+def game_gif(variant: str, moves: Sequence[int]) -> bytes:
+    """The game on a loop, pausing at its end. Raises ValueError for an illegal move."""
+    # Long games play faster, but never so fast that they flicker.
+    pace = max(_QUICKEST_MOVE_MS, min(_MOVE_MS, _GAME_MS // max(1, len(moves))))
+    frames = map(palette.indexed, _frames(variant, moves))
+    file = io.BytesIO()
+    next(frames).save(
+        file,
+        "GIF",
+        save_all=True,
+        append_images=frames,
+        duration=[pace] * len(moves) + [_FINAL_MS],
+        loop=0,
+    )
+    return file.getvalue()
+
+
+def draw_board(position: Position, scene: Scene) -> Image.Image:
+    if isinstance(position, UltimatePosition):
+        return ultimate.draw(position, scene)
+    assert isinstance(position, LinePosition)
+    if position.outcome():
+        scene = scene._replace(focus=None)
+    return (flat if len(position.grid.shape) == 2 else cube).draw(position, scene)
+
+
+def _frames(variant: str, moves: Sequence[int]) -> Iterator[Image.Image]:
+    position = new_position(variant)
+    yield draw_board(position, Scene())
+    for move in moves:
+        position = position.play(move)
+        yield draw_board(position, Scene(move))
+
+
+def _png(picture: Image.Image) -> bytes:
+    file = io.BytesIO()
+    palette.indexed(picture).save(file, "PNG", compress_level=_PNG_COMPRESSION)
+    return file.getvalue()

@@ -1,0 +1,74 @@
+"""The colours, and the one palette that every file is saved with.
+
+Mapping to a fixed palette is much faster than choosing one per picture, and keeps a GIF steady.
+"""
+
+import itertools
+import math
+from functools import cache
+
+from PIL import Image
+
+from catsgame.core.position import Mark
+
+Colour = tuple[int, int, int]
+
+CARD = (24, 24, 32)
+TILE = (48, 52, 64)
+LIT_TILE = (76, 80, 100)
+CLOSED_TILE = (36, 36, 48)
+FADED = (84, 88, 104)
+LABEL = (172, 176, 192)
+WHITE = (252, 252, 252)
+GOLD = (252, 204, 76)
+GREEN = (76, 216, 132)
+RED = (216, 56, 60)
+LIGHT_RED = (252, 132, 128)
+DARK_RED = (76, 32, 44)
+BLURPLE = (88, 100, 240)
+LIGHT_BLURPLE = (156, 176, 252)
+DARK_BLURPLE = (40, 44, 96)
+
+# The colours that meet at an anti-aliased edge, and so need the shades between them.
+_EDGES = (
+    *itertools.product([CARD], [WHITE, GOLD, GREEN, RED, BLURPLE]),
+    *itertools.product([TILE, LIT_TILE], [CARD, LIGHT_RED, LIGHT_BLURPLE]),
+    *itertools.product([WHITE], [RED, BLURPLE, GREEN]),
+    (DARK_RED, LIGHT_RED),
+    (DARK_BLURPLE, LIGHT_BLURPLE),
+    (CLOSED_TILE, FADED),
+    (FADED, LABEL),
+    (TILE, GREEN),
+)
+_SHADE_STEP = 22
+
+
+def ink(mark: Mark) -> Colour:
+    """A side's colour for strokes on a dark ground."""
+    return LIGHT_RED if mark is Mark.X else LIGHT_BLURPLE
+
+
+def solid(mark: Mark) -> Colour:
+    """A side's colour on Discord's buttons."""
+    return RED if mark is Mark.X else BLURPLE
+
+
+def tint(mark: Mark) -> Colour:
+    """A side's colour for ground that it has won."""
+    return DARK_RED if mark is Mark.X else DARK_BLURPLE
+
+
+def indexed(picture: Image.Image) -> Image.Image:
+    return picture.quantize(palette=_palette(), dither=Image.Dither.NONE)
+
+
+@cache
+def _palette() -> Image.Image:
+    shades = set()
+    for start, end in _EDGES:
+        steps = math.ceil(math.dist(start, end) / _SHADE_STEP)
+        for step in range(steps + 1):
+            shades.add(tuple(a + (b - a) * step // steps for a, b in zip(start, end, strict=True)))
+    holder = Image.new("P", (1, 1))
+    holder.putpalette([channel for shade in sorted(shades) for channel in shade])
+    return holder

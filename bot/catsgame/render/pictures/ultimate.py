@@ -1,0 +1,63 @@
+"""Ultimate: open boards as nine tiles, and closed boards as one large mark."""
+
+from PIL import Image
+
+from catsgame.core.position import Outcome
+from catsgame.core.ultimate import UltimatePosition
+from catsgame.render.pads import boards_in_play
+from catsgame.render.pictures import palette, shapes, tiles
+from catsgame.render.pictures.shapes import Box, Glyph, Point
+from catsgame.render.pictures.tiles import Look, Scene, Tile
+
+_SIZE = 700
+_BOARD_STEP = 228
+_CELL_STEP = 68
+_CELL = Tile(Box(64, 64, 8), Box(40, 40))
+_BOARD = Tile(Box(200, 200, 10), Box(132, 132))
+_FRAME = Box(218, 218, 17)
+
+
+def draw(position: UltimatePosition, scene: Scene) -> Image.Image:
+    picture = Image.new("RGB", (_SIZE, _SIZE), palette.CARD)
+    outcome = position.outcome()
+    line = outcome.line if outcome else ()
+    if line:
+        shapes.join(picture, _board_centre(line[0]), _board_centre(line[-1]), 28, palette.GREEN)
+    in_play = boards_in_play(position, scene.focus)
+    for board in range(9):
+        cells = range(9 * board, 9 * board + 9)
+        if board in in_play:
+            shapes.stamp(picture, shapes.panel(_FRAME, 5), _board_centre(board), palette.GOLD)
+        result = position.board_outcome(board)
+        if result:
+            look = _closed_look(result, winning=board in line)
+            tiles.lay(picture, _BOARD, look, _board_centre(board))
+        ground = palette.LIT_TILE if board in in_play else palette.TILE
+        for cell in cells:
+            if not result or cell in (scene.last_move, scene.suggested):
+                look = tiles.look_of(position, scene, cell, ground)
+                tiles.lay(picture, _CELL, look, _cell_centre(cell))
+    return picture
+
+
+def _closed_look(result: Outcome, *, winning: bool) -> Look:
+    if result.winner is None:
+        return Look(palette.CLOSED_TILE, Glyph.EQUALS, palette.LABEL)
+    if winning:
+        return Look(palette.GREEN, tiles.glyph_of(result.winner), palette.CARD)
+    return Look(
+        palette.tint(result.winner), tiles.glyph_of(result.winner), palette.ink(result.winner)
+    )
+
+
+def _board_centre(board: int) -> Point:
+    return _step((_SIZE // 2, _SIZE // 2), board, _BOARD_STEP)
+
+
+def _cell_centre(cell: int) -> Point:
+    return _step(_board_centre(cell // 9), cell % 9, _CELL_STEP)
+
+
+def _step(middle: Point, place: int, step: int) -> Point:
+    row, column = divmod(place, 3)
+    return middle[0] + (column - 1) * step, middle[1] + (row - 1) * step
