@@ -1,6 +1,7 @@
 """Tic-tac-toe for Discord. The names in ``__all__`` are the whole Python API."""
 
+from catsgame.ai.levels import choose_move
 from catsgame.core.position import Mark, Outcome, Position
 from catsgame.core.variants import new_position
 
-__all__ = ["Mark", "Outcome", "Position", "new_position"]
+__all__ = ["Mark", "Outcome", "Position", "choose_move", "new_position"]

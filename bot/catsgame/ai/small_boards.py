@@ -1,0 +1,40 @@
+"""The five levels on the boards that can be solved on the spot."""
+
+from catsgame.ai.solver import Solver
+from catsgame.ai.tactics import sides, winning_cells
+from catsgame.ai.traps import trickiest_moves
+from catsgame.core.levels import Level
+from catsgame.core.lines import LinePosition
+from catsgame.core.position import cells_of
+
+
+def candidates(position: LinePosition, level: Level) -> list[int]:
+    """The moves among which a level draws lots."""
+    mine, theirs = sides(position)
+    wins = winning_cells(position.grid, mine, theirs)
+    blocks = winning_cells(position.grid, theirs, mine)
+    match level:
+        case Level.RANDOM:
+            return position.legal_moves()
+        case Level.EASY:
+            return cells_of(blocks or position.playable())
+        case Level.MEDIUM:
+            return cells_of(wins or blocks or position.playable())
+        case Level.HARD:
+            return cells_of(wins or blocks) or _look_four_plies_ahead(position)
+        case Level.MASTER:
+            best = Solver(position.grid).best_moves(position)
+            # Against a fork all moves lose alike, but only a block looks like trying.
+            return trickiest_moves(position, [m for m in best if blocks >> m & 1] or best)
+
+
+def _look_four_plies_ahead(position: LinePosition) -> list[int]:
+    """Far enough to make a fork or to stop one, but not to see one being prepared."""
+    solver = Solver(position.grid)
+    moves = position.legal_moves()
+    wins_in_three, survives_four = max(1, len(moves) - 2), min(0, 4 - len(moves))
+    return (
+        solver.moves_scoring(position, wins_in_three)
+        or solver.moves_scoring(position, survives_four)
+        or moves
+    )

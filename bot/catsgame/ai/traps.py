@@ -1,0 +1,52 @@
+"""Chooses among equally good moves: those that give the opponent most chances to go wrong."""
+
+from functools import lru_cache
+
+from catsgame.ai.solver import Solver
+from catsgame.ai.tactics import fork_cells, sides, winning_cells
+from catsgame.core.lines import LinePosition
+
+# Boards up to this size have few enough positions to weigh every continuation.
+_EXACT_CELLS = 9
+# Moves this close to the best chance of winning count as equal, so that games vary.
+_TOLERANCE = 0.006
+
+
+def trickiest_moves(position: LinePosition, moves: list[int]) -> list[int]:
+    """The ``moves``, all equally good under perfect play, that are hardest to answer."""
+    rate = _winning_chance if position.grid.cells <= _EXACT_CELLS else _pressure
+    ratings = {move: rate(position.play(move)) for move in moves}
+    enough = max(ratings.values()) - _TOLERANCE
+    return [move for move in moves if ratings[move] >= enough]
+
+
+@lru_cache(maxsize=16_384)
+def _winning_chance(position: LinePosition) -> float:
+    """How often the side that just moved, playing perfectly, beats a random opponent."""
+    if outcome := position.outcome():
+        return float(outcome.winner is not None)
+    replies = position.legal_moves()
+    return sum(_best_chance(position.play(reply)) for reply in replies) / len(replies)
+
+
+@lru_cache(maxsize=16_384)
+def _best_chance(position: LinePosition) -> float:
+    if position.outcome():
+        return 0.0
+    solver = Solver(position.grid)
+    score = solver.score(position)
+    if score > 0:
+        return 1.0
+    return max(_winning_chance(position.play(m)) for m in solver.moves_scoring(position, score))
+
+
+def _pressure(position: LinePosition) -> float:
+    """A guess at the same for larger boards: the forks and open lines of the side that just moved.
+
+    A plain threat counts for nothing, since it is seen and blocked and its line is spent.
+    """
+    grid = position.grid
+    theirs, mine = sides(position)
+    theirs |= winning_cells(grid, mine, theirs)
+    open_marks = sum((line & mine).bit_count() ** 2 for line in grid.lines if not line & theirs)
+    return 4 * fork_cells(grid, mine, theirs).bit_count() + open_marks

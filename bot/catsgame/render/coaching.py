@@ -1,0 +1,107 @@
+"""The coach's words, as plain text. A cell's name follows a colon, where it needs no inflection."""
+
+from catsgame.core.coaching import Hint, Judgement, Reason, Review, Value, Verdict
+from catsgame.core.position import Position
+from catsgame.core.variants import replay
+from catsgame.i18n import Language, msgid
+from catsgame.render.names import cell_name
+
+_REASONS = {
+    Reason.WINS: msgid("It wins the game."),
+    Reason.ONLY_MOVE: msgid("It is the only move left to you."),
+    Reason.BLOCKS: msgid("It blocks a line that your opponent is about to complete."),
+    Reason.MAKES_FORK: msgid("It makes a fork: two ways to win, and only one can be blocked."),
+    Reason.STOPS_FORK: msgid("It stops your opponent from making a fork: two threats at once."),
+    Reason.FORCES_REPLY: msgid("It threatens to win, so your opponent has to block."),
+    Reason.TAKES_CENTRE: msgid("It takes the centre."),
+    Reason.PREPARES_FORK: msgid("It prepares a fork: next you could make two threats at once."),
+    Reason.BUILDS_LINE: msgid("It adds to a line that you can still complete."),
+    Reason.SPOILS_LINE: msgid("It spoils a line that your opponent has started."),
+    Reason.STARTS_LINE: msgid("It starts a new line."),
+    Reason.AVOIDS_DEFEAT: msgid("It keeps your opponent from winning the game on the next move."),
+    Reason.WINS_BOARD: msgid("It wins a small board."),
+    Reason.BLOCKS_BOARD: msgid("It blocks a line that would win your opponent a small board."),
+    Reason.THREATENS_BOARD: msgid("It makes a new threat to win this small board."),
+    Reason.GIVES_NO_BOARD: msgid("It leaves your opponent no small board to win on the next move."),
+    Reason.BEST_FOUND: msgid("The AI found nothing better."),
+}
+
+_OUTLOOKS = {
+    Value.WIN: msgid("You can force a win from here."),
+    Value.DRAW: msgid("With best play on both sides, this is a draw."),
+    Value.LOSS: msgid("Your opponent can force a win, but still has to find it."),
+}
+
+_KEPT_VALUES = {
+    Value.WIN: msgid("{mover} can still force a win."),
+    Value.DRAW: msgid("A sound move: with best play, the game is still a draw."),
+    Value.LOSS: msgid(
+        "{opponent} could already force a win, so no move would have saved the game."
+    ),
+}
+
+_MISTAKES: dict[tuple[Value | None, Value | None], str] = {
+    (Value.DRAW, Value.LOSS): msgid("This turned a draw into a loss. The draw was here: {cell}."),
+    (Value.WIN, Value.DRAW): msgid("This turned a win into a draw. The win was here: {cell}."),
+    (Value.WIN, Value.LOSS): msgid("This turned a win into a loss. The win was here: {cell}."),
+}
+
+
+def hint_text(tr: Language, position: Position, hint: Hint) -> str:
+    """The suggested cell, its reason and, where it is proved, how the game stands."""
+    lines = [
+        tr("Suggested move: {cell}.", cell=cell_name(tr, position.variant, hint.move)),
+        tr(_REASONS[hint.reason]),
+    ]
+    if hint.proved is not None and not position.play(hint.move).outcome():
+        lines.append(tr(_OUTLOOKS[hint.proved]))
+    return "\n".join(lines)
+
+
+def judgement_text(tr: Language, review: Review, number: int) -> str:
+    """What to say when ``number`` moves are on the board: the verdict on the last of them."""
+    if not 0 <= number <= len(review.moves):
+        raise ValueError(f"no move {number} in a game of {len(review.moves)} moves")
+    if number == 0:
+        return tr("The board is empty, and X moves first.")
+    if number == len(review.moves):
+        outcome = replay(review.variant, review.moves).outcome()
+        if outcome and outcome.winner:
+            return tr("This move wins the game for {mover}.", mover=outcome.winner)
+        if outcome and review.judgements[-1].better is None:
+            return tr("This move ends the game in a draw.")
+    judgement = review.judgements[number - 1]
+    better = judgement.better
+    return tr(
+        _verdict_message(judgement),
+        mover=judgement.mover,
+        opponent=judgement.mover.other,
+        cell=None if better is None else cell_name(tr, review.variant, better),
+    )
+
+
+def _verdict_message(judgement: Judgement) -> str:
+    match judgement.verdict:
+        case Verdict.KEEPS_VALUE:
+            assert judgement.after is not None
+            return _KEPT_VALUES[judgement.after]
+        case Verdict.MISTAKE:
+            return _MISTAKES[judgement.before, judgement.after]
+        case Verdict.MISSES_WIN:
+            return msgid(
+                "{mover} had a proved win, starting here: {cell}. "
+                "After the move played there may still be one, but the AI found none."
+            )
+        case Verdict.ALLOWS_WIN if judgement.better is None:
+            return msgid("From here {opponent} has a proved win. The AI found no better move.")
+        case Verdict.ALLOWS_WIN:
+            return msgid(
+                "After this move {opponent} has a proved win. "
+                "The AI's estimate of the best try: {cell}."
+            )
+        case Verdict.ENGINE_CHOICE:
+            return msgid("The AI would have played the same. This is an estimate, not a proof.")
+        case Verdict.REASONABLE:
+            return msgid("By the AI's estimate, a reasonable move.")
+        case Verdict.DOUBTFUL:
+            return msgid("By the AI's estimate, this gave up ground. It prefers: {cell}.")
