@@ -48,6 +48,12 @@ def pad(position: Position, focus: int | None) -> Pad:
     return Pad(focus, tabs, _wrap(focus * size, size, 3 if size == 6 else _WRAP_AT))
 
 
+def boards_in_play(position: UltimatePosition, focus: int | None) -> list[int]:
+    """The boards to point at: the forced or picked one, or else all that are open."""
+    shown = _ultimate_pad(position, focus).focus
+    return position.open_boards() if shown is None else [shown]
+
+
 def _ultimate_pad(position: UltimatePosition, focus: int | None) -> Pad:
     boards = position.open_boards()
     if len(boards) == 1:
@@ -64,9 +70,3 @@ def _cells_per_tab(position: LinePosition) -> int:
 def _wrap(first: int, count: int, width: int) -> tuple[tuple[int, ...], ...]:
     cells = range(first, first + count)
     return tuple(tuple(cells[start : start + width]) for start in range(0, count, width))
-
-
-def boards_in_play(position: UltimatePosition, focus: int | None) -> list[int]:
-    """The boards to point at: the forced or picked one, or else all that are open."""
-    shown = _ultimate_pad(position, focus).focus
-    return position.open_boards() if shown is None else [shown]

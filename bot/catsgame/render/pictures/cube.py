@@ -12,13 +12,13 @@ from catsgame.render.pictures import palette, shapes, tiles
 from catsgame.render.pictures.shapes import Box, Point
 from catsgame.render.pictures.tiles import Scene, Tile
 
-_SIZE = (700, 700)
-_FIRST_CELL = (226, 33)
+_SIZE = (700, 710)
+_FIRST_CELL = (226, 38)
 _COLUMN_STEP = 124
 _ROW_STEP = 38
 _ROW_SHIFT = 24
 _LAYER_STEP = 173
-_TILE = Tile(Box(118, 34, 4, lean=22), Box(42, 28, lean=6))
+_TILE = Tile(Box(118, 34, 4, lean=22), Box(42, 26, lean=6))
 _FRAME = Box(512, 166, 10, lean=105)
 
 
@@ -33,6 +33,9 @@ def draw(position: LinePosition, scene: Scene) -> Image.Image:
 
     def lay(cell: int) -> None:
         ground = palette.LIT_TILE if cell // 16 == scene.focus else palette.TILE
+        # The marks are small here, so the whole tile takes the side's colour.
+        if mark := position.mark_at(cell):
+            ground = palette.tint(mark)
         tiles.lay(picture, _TILE, tiles.look_of(position, scene, cell, ground), _centre(cell))
 
     for cell in range(position.grid.cells):

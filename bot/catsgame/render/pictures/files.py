@@ -65,15 +65,18 @@ def draw_board(position: Position, scene: Scene) -> Image.Image:
     assert isinstance(position, LinePosition)
     if position.outcome():
         scene = scene._replace(focus=None)
-    return (flat if len(position.grid.shape) == 2 else cube).draw(position, scene)
+    draw = flat.draw if len(position.grid.shape) == 2 else cube.draw
+    return draw(position, scene)
 
 
 def _frames(variant: str, moves: Sequence[int]) -> Iterator[Image.Image]:
+    # Lighting the boards in play would make Ultimate flash, and its file several times larger.
+    scene = Scene(shows_where_to_play=False)
     position = new_position(variant)
-    yield draw_board(position, Scene())
+    yield draw_board(position, scene)
     for move in moves:
         position = position.play(move)
-        yield draw_board(position, Scene(move))
+        yield draw_board(position, scene._replace(last_move=move))
 
 
 def _png(picture: Image.Image) -> bytes:

@@ -9,8 +9,8 @@ from catsgame.render.pictures.shapes import Box, Point
 from catsgame.render.pictures.tiles import Scene, Tile
 
 _WIDTH = 700
-_MOST_HEIGHT = 460
-_MARGIN = 18
+_MOST_HEIGHT = 480
+_MARGIN = 22
 _LABELS = 48
 _GAP = 8
 _ROW_GAP = 16  # where only rows can win, they stand apart
@@ -22,7 +22,8 @@ def draw(position: LinePosition, scene: Scene) -> Image.Image:
     labels = 0 if (rows, columns) == (3, 3) else _LABELS
     row_gap = _ROW_GAP if position.variant.startswith("horizontal") else _GAP
     spare = 2 * _MARGIN + labels
-    side = min((_WIDTH - spare) // columns - _GAP, (_MOST_HEIGHT - spare) // rows - row_gap) & ~1
+    side = min((_WIDTH - spare) // columns - _GAP, (_MOST_HEIGHT - spare) // rows - row_gap)
+    side -= side % 2  # so that a tile's centre falls on a whole pixel
     width, height = columns * (side + _GAP) - _GAP, rows * (side + row_gap) - row_gap
     left, top = max((_WIDTH - width) // 2, _MARGIN + labels + 6), _MARGIN + labels
     picture = Image.new("RGB", (_WIDTH, top + height + _MARGIN), palette.CARD)
@@ -37,7 +38,7 @@ def draw(position: LinePosition, scene: Scene) -> Image.Image:
         for row in range(rows):
             place = left - 40, centre(row * columns)[1]
             tiles.number(picture, row + 1, place, selected=row == scene.focus)
-    if scene.focus in range(rows):
+    if scene.focus is not None and 0 <= scene.focus < rows:
         frame = shapes.panel(Box(width + 18, side + 18, side // 7 + 9), 5)
         middle = left + width // 2, centre(scene.focus * columns)[1]
         shapes.stamp(picture, frame, middle, palette.GOLD)

@@ -32,7 +32,7 @@ def with_graph(board: Image.Image, scores: Sequence[float], number: int) -> Imag
         picture.paste(palette.solid(mark), (_PLOT_LEFT, top + y), part)
         label = shapes.glyph(shapes.Glyph[mark], Box(28, 28))
         shapes.stamp(picture, label, (_PLOT_LEFT - 30, top + y + half // 2), palette.ink(mark))
-    picture.paste(palette.FADED, (_PLOT_LEFT, middle - 1, _PLOT_LEFT + _PLOT.width, middle + 1))
+    picture.paste(palette.LIT_TILE, (_PLOT_LEFT, middle - 1, _PLOT_LEFT + _PLOT.width, middle + 1))
     picture.paste(palette.WHITE, (_PLOT_LEFT, top), _mask(points, line=3))
 
     x, y = _PLOT_LEFT + round(points[number][0]), top + round(points[number][1])

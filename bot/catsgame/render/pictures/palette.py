@@ -1,6 +1,6 @@
 """The colours, and the one palette that every file is saved with.
 
-Mapping to a fixed palette is much faster than choosing one per picture, and keeps a GIF steady.
+A fixed palette needs no choosing per picture, and lets a GIF store only what each move changes.
 """
 
 import itertools
@@ -13,34 +13,33 @@ from catsgame.core.position import Mark
 
 Colour = tuple[int, int, int]
 
+# Channels are multiples of four, because Pillow looks colours up by their top six bits.
 CARD = (24, 24, 32)
-TILE = (48, 52, 64)
-LIT_TILE = (76, 80, 100)
+TILE = (52, 56, 72)
+LIT_TILE = (80, 84, 104)
 CLOSED_TILE = (36, 36, 48)
-FADED = (84, 88, 104)
 LABEL = (172, 176, 192)
 WHITE = (252, 252, 252)
 GOLD = (252, 204, 76)
 GREEN = (76, 216, 132)
 RED = (216, 56, 60)
 LIGHT_RED = (252, 132, 128)
-DARK_RED = (76, 32, 44)
+DARK_RED = (108, 40, 52)
 BLURPLE = (88, 100, 240)
 LIGHT_BLURPLE = (156, 176, 252)
-DARK_BLURPLE = (40, 44, 96)
+DARK_BLURPLE = (48, 56, 132)
 
 # The colours that meet at an anti-aliased edge, and so need the shades between them.
 _EDGES = (
-    *itertools.product([CARD], [WHITE, GOLD, GREEN, RED, BLURPLE]),
+    *itertools.product([CARD], [WHITE, GOLD, GREEN, RED, DARK_RED, BLURPLE, DARK_BLURPLE]),
     *itertools.product([TILE, LIT_TILE], [CARD, LIGHT_RED, LIGHT_BLURPLE]),
     *itertools.product([WHITE], [RED, BLURPLE, GREEN]),
     (DARK_RED, LIGHT_RED),
     (DARK_BLURPLE, LIGHT_BLURPLE),
-    (CLOSED_TILE, FADED),
-    (FADED, LABEL),
+    (CLOSED_TILE, LABEL),
     (TILE, GREEN),
 )
-_SHADE_STEP = 22
+_SHADE_STEP = 18
 
 
 def ink(mark: Mark) -> Colour:

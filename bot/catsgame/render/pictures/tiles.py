@@ -13,11 +13,12 @@ from catsgame.render.pictures.shapes import Box, Glyph, Point
 
 
 class Scene(NamedTuple):
-    """Everything that a picture of a board shows, beyond the position."""
+    """What a picture shows besides the position."""
 
     last_move: int | None = None
     focus: int | None = None
     suggested: int | None = None
+    shows_where_to_play: bool = True
 
 
 class Tile(NamedTuple):

@@ -23,9 +23,8 @@ def draw(position: UltimatePosition, scene: Scene) -> Image.Image:
     line = outcome.line if outcome else ()
     if line:
         shapes.join(picture, _board_centre(line[0]), _board_centre(line[-1]), 28, palette.GREEN)
-    in_play = boards_in_play(position, scene.focus)
+    in_play = boards_in_play(position, scene.focus) if scene.shows_where_to_play else []
     for board in range(9):
-        cells = range(9 * board, 9 * board + 9)
         if board in in_play:
             shapes.stamp(picture, shapes.panel(_FRAME, 5), _board_centre(board), palette.GOLD)
         result = position.board_outcome(board)
@@ -33,7 +32,7 @@ def draw(position: UltimatePosition, scene: Scene) -> Image.Image:
             look = _closed_look(result, winning=board in line)
             tiles.lay(picture, _BOARD, look, _board_centre(board))
         ground = palette.LIT_TILE if board in in_play else palette.TILE
-        for cell in cells:
+        for cell in range(9 * board, 9 * board + 9):
             if not result or cell in (scene.last_move, scene.suggested):
                 look = tiles.look_of(position, scene, cell, ground)
                 tiles.lay(picture, _CELL, look, _cell_centre(cell))
