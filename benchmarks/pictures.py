@@ -73,7 +73,7 @@ def naive_review(position, last_move, suggested, scores, number):
 
 def naive_gif(variant, moves):
     first, *rest = (
-        naive_board(replay(variant, moves[:number]), Scene(move, shows_where_to_play=False))
+        naive_board(replay(variant, moves[:number]), Scene(move, live=False))
         for number, move in enumerate([None, *moves])
     )
     return saved(first, "GIF", save_all=True, append_images=rest)

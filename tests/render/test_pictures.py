@@ -182,3 +182,14 @@ def test_threads_draw_the_same_files():
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(board_png, positions))
     assert together == [board_png(position) for position in positions]
+
+
+@pytest.mark.parametrize("variant", ["horizontal-6", "4x4x4", "ultimate"])
+def test_a_game_that_ended_off_the_board_points_nowhere(variant):
+    assert where(opened(board_png(replay(variant, [4]), 4, 0, live=False)), palette.GOLD) is None
+
+
+def test_a_suggestion_in_a_won_board_is_shown_among_that_board_s_marks():
+    position = replay("ultimate", ULTIMATE_FORCED)
+    left, top, right, bottom = where(opened(board_png(position, suggested=0)), palette.LIGHT_RED)
+    assert right - left > 3 * (bottom - top)  # a row of three small marks, not one large one

@@ -65,3 +65,9 @@ def test_a_wordy_language_loses_the_end_and_keeps_the_state_of_play():
     assert len(text) <= 1024
     assert text.endswith("…")
     assert "O to move" in text
+
+
+def test_nobody_is_on_move_in_a_game_that_ended_off_the_board():
+    text = describe(ENGLISH, replay("ultimate", [4]), 4, live=False)
+    assert "The game is over." in text
+    assert "to move" not in text

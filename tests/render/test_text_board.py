@@ -78,3 +78,8 @@ def test_every_board_is_narrow_ascii_with_all_its_marks(case, focus):
     assert text.count("X") - text.count("(X)") == position.x.bit_count()
     assert text.count("O") - text.count("(O)") == position.o.bit_count()
     assert text.count("[") == (last_move is not None)
+
+
+def test_a_game_that_ended_off_the_board_points_nowhere():
+    for variant in ("horizontal-6", "4x4x4", "ultimate"):
+        assert not {"v", ">"} & set(text_board(replay(variant, [4]), 4, 0, live=False))

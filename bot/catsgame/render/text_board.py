@@ -12,13 +12,17 @@ from catsgame.core.ultimate import UltimatePosition
 from catsgame.render.pads import boards_in_play
 
 
-def text_board(position: Position, last_move: int | None = None, focus: int | None = None) -> str:
+def text_board(
+    position: Position, last_move: int | None = None, focus: int | None = None, *, live: bool = True
+) -> str:
+    """With ``live=False``, for a game that ended off the board, nothing says where to play."""
+    live = live and not position.outcome()
     if isinstance(position, UltimatePosition):
-        lines = _ultimate(position, last_move, focus)
+        lines = _ultimate(position, last_move, boards_in_play(position, focus) if live else [])
     else:
         assert isinstance(position, LinePosition)
         layout = _flat if len(position.grid.shape) == 2 else _cube
-        lines = layout(position, last_move, None if position.outcome() else focus)
+        lines = layout(position, last_move, focus if live else None)
     return "\n".join(line.rstrip() for line in lines)
 
 
@@ -42,8 +46,7 @@ def _cube(position: LinePosition, last_move: int | None, focus: int | None) -> l
     return [*_side_by_side(layers[:2], "   "), "", *_side_by_side(layers[2:], "   ")]
 
 
-def _ultimate(position: UltimatePosition, last_move: int | None, focus: int | None) -> list[str]:
-    in_play = boards_in_play(position, focus)
+def _ultimate(position: UltimatePosition, last_move: int | None, in_play: list[int]) -> list[str]:
     boards = [
         [_rule(position, board, in_play), *_rows(position, 9 * board, 3, 3, last_move)]
         for board in range(9)

@@ -12,12 +12,13 @@ from catsgame.render.names import board_name, cell_name, line_name, variant_name
 _MOST_CHARACTERS = 1024  # Discord's limit
 
 
-def describe(tr: Language, position: Position, last_move: int | None) -> str:
-    sentences = [*_state(tr, position, last_move), *_contents(tr, position)]
+def describe(tr: Language, position: Position, last_move: int | None, *, live: bool = True) -> str:
+    """With ``live=False``, for a game that ended off the board, nobody is said to be on move."""
+    sentences = [*_state(tr, position, last_move, live), *_contents(tr, position)]
     return textwrap.shorten(" ".join(sentences), _MOST_CHARACTERS, placeholder="…")
 
 
-def _state(tr: Language, position: Position, last_move: int | None) -> Iterator[str]:
+def _state(tr: Language, position: Position, last_move: int | None, live: bool) -> Iterator[str]:
     yield tr("Tic-tac-toe board: {variant}.", variant=variant_name(tr, position.variant))
     if last_move is not None:
         cell = cell_name(tr, position.variant, last_move)
@@ -27,6 +28,8 @@ def _state(tr: Language, position: Position, last_move: int | None) -> Iterator[
         yield tr("{mark} has won: {line}.", mark=outcome.winner, line=line_name(tr, position))
     elif outcome:
         yield tr("The game is a draw.")
+    elif not live:
+        yield tr("The game is over.")
     elif not isinstance(position, UltimatePosition):
         yield tr("{mark} to move.", mark=position.turn)
     elif len(boards := position.open_boards()) == 1:

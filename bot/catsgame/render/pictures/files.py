@@ -25,9 +25,14 @@ def board_png(
     last_move: int | None = None,
     focus: int | None = None,
     suggested: int | None = None,
+    *,
+    live: bool = True,
 ) -> bytes:
-    """``focus`` is the pad's layer, board or row. ``suggested`` is a free cell, to be starred."""
-    return _png(draw_board(position, Scene(last_move, focus, suggested)))
+    """``focus`` is the pad's layer, board or row. ``suggested`` is a free cell, to be starred.
+
+    Pass ``live=False`` for a game that ended off the board, so that nothing says where to play.
+    """
+    return _png(draw_board(position, Scene(last_move, focus, suggested, live)))
 
 
 def review_png(
@@ -63,7 +68,7 @@ def draw_board(position: Position, scene: Scene) -> Image.Image:
     if isinstance(position, UltimatePosition):
         return ultimate.draw(position, scene)
     assert isinstance(position, LinePosition)
-    if position.outcome():
+    if position.outcome() or not scene.live:
         scene = scene._replace(focus=None)
     draw = flat.draw if len(position.grid.shape) == 2 else cube.draw
     return draw(position, scene)
@@ -71,7 +76,7 @@ def draw_board(position: Position, scene: Scene) -> Image.Image:
 
 def _frames(variant: str, moves: Sequence[int]) -> Iterator[Image.Image]:
     # Lighting the boards in play would make Ultimate flash, and its file several times larger.
-    scene = Scene(shows_where_to_play=False)
+    scene = Scene(live=False)
     position = new_position(variant)
     yield draw_board(position, scene)
     for move in moves:

@@ -18,7 +18,7 @@ class Scene(NamedTuple):
     last_move: int | None = None
     focus: int | None = None
     suggested: int | None = None
-    shows_where_to_play: bool = True
+    live: bool = True  # whether to show where to play
 
 
 class Tile(NamedTuple):

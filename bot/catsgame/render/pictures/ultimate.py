@@ -1,5 +1,7 @@
 """Ultimate: open boards as nine tiles, and closed boards as one large mark."""
 
+from collections.abc import Sequence
+
 from PIL import Image
 
 from catsgame.core.position import Outcome
@@ -23,19 +25,23 @@ def draw(position: UltimatePosition, scene: Scene) -> Image.Image:
     line = outcome.line if outcome else ()
     if line:
         shapes.join(picture, _board_centre(line[0]), _board_centre(line[-1]), 28, palette.GREEN)
-    in_play = boards_in_play(position, scene.focus) if scene.shows_where_to_play else []
+    in_play = boards_in_play(position, scene.focus) if scene.live else []
     for board in range(9):
         if board in in_play:
             shapes.stamp(picture, shapes.panel(_FRAME, 5), _board_centre(board), palette.GOLD)
-        result = position.board_outcome(board)
-        if result:
-            look = _closed_look(result, winning=board in line)
-            tiles.lay(picture, _BOARD, look, _board_centre(board))
+        cells: Sequence[int] = range(9 * board, 9 * board + 9)
         ground = palette.LIT_TILE if board in in_play else palette.TILE
-        for cell in range(9 * board, 9 * board + 9):
-            if not result or cell in (scene.last_move, scene.suggested):
-                look = tiles.look_of(position, scene, cell, ground)
-                tiles.lay(picture, _CELL, look, _cell_centre(cell))
+        if result := position.board_outcome(board):
+            closed = _closed_look(result, winning=board in line)
+            # A suggestion makes sense only among its neighbours, so its board stays spread out.
+            if scene.suggested in cells and board not in line:
+                ground = closed.ground
+            else:
+                tiles.lay(picture, _BOARD, closed, _board_centre(board))
+                cells = [cell for cell in cells if cell in (scene.last_move, scene.suggested)]
+        for cell in cells:
+            look = tiles.look_of(position, scene, cell, ground)
+            tiles.lay(picture, _CELL, look, _cell_centre(cell))
     return picture
 
 
