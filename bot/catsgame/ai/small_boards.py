@@ -31,10 +31,8 @@ def candidates(position: LinePosition, level: Level) -> list[int]:
 def _look_four_plies_ahead(position: LinePosition) -> list[int]:
     """Far enough to make a fork or to stop one, but not to see one being prepared."""
     solver = Solver(position.grid)
-    moves = position.legal_moves()
-    wins_in_three, survives_four = max(1, len(moves) - 2), min(0, 4 - len(moves))
     return (
-        solver.moves_scoring(position, wins_in_three)
-        or solver.moves_scoring(position, survives_four)
-        or moves
+        solver.moves_winning(position, plies=3)
+        or solver.moves_surviving(position, plies=4)
+        or position.legal_moves()
     )

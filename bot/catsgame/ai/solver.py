@@ -55,6 +55,14 @@ class Solver:
 
         return [cell for cell in moves if score_after(cell) >= at_least]
 
+    def moves_winning(self, position: LinePosition, plies: int) -> list[int]:
+        """The moves that force a win within ``plies``, this move being the first of them."""
+        return self.moves_scoring(position, max(1, position.playable().bit_count() + 1 - plies))
+
+    def moves_surviving(self, position: LinePosition, plies: int) -> list[int]:
+        """The moves after which the opponent cannot force a win within ``plies``."""
+        return self.moves_scoring(position, min(0, plies - position.playable().bit_count()))
+
     def best_moves(self, position: LinePosition) -> list[int]:
         return self.moves_scoring(position, self.score(position))
 

@@ -14,10 +14,13 @@ _TOLERANCE = 0.006
 
 def trickiest_moves(position: LinePosition, moves: list[int]) -> list[int]:
     """The ``moves``, all equally good under perfect play, that are hardest to answer."""
-    rate = _winning_chance if position.grid.cells <= _EXACT_CELLS else _pressure
-    ratings = {move: rate(position.play(move)) for move in moves}
-    enough = max(ratings.values()) - _TOLERANCE
-    return [move for move in moves if ratings[move] >= enough]
+    options = {move: position.play(move) for move in moves}
+    if position.grid.cells <= _EXACT_CELLS:
+        chances = {move: _winning_chance(after) for move, after in options.items()}
+        return [move for move in moves if chances[move] >= max(chances.values()) - _TOLERANCE]
+    solver = Solver(position.grid)
+    ratings = {move: (_hidden_risk(solver, p), _pressure(p)) for move, p in options.items()}
+    return [move for move in moves if ratings[move] == max(ratings.values())]
 
 
 @lru_cache(maxsize=16_384)
@@ -40,8 +43,16 @@ def _best_chance(position: LinePosition) -> float:
     return max(_winning_chance(position.play(m)) for m in solver.moves_scoring(position, score))
 
 
-def _pressure(position: LinePosition) -> float:
-    """A guess at the same for larger boards: the forks and open lines of the side that just moved.
+def _hidden_risk(solver: Solver, position: LinePosition) -> float:
+    """Of the replies that look safe, the share that lose all the same."""
+    safe_looking = solver.moves_surviving(position, plies=4)
+    if not safe_looking:
+        return 1.0
+    return 1 - len(solver.moves_scoring(position, 0)) / len(safe_looking)
+
+
+def _pressure(position: LinePosition) -> int:
+    """The forks and open lines of the side that just moved.
 
     A plain threat counts for nothing, since it is seen and blocked and its line is spent.
     """

@@ -1,0 +1,77 @@
+"""A seeded round robin of the five levels. Fails unless each level beats the one below it.
+
+The horizontal widths are judged together, since the narrow ones leave little to get wrong.
+"""
+
+import argparse
+import itertools
+import random
+import sys
+from collections import Counter
+
+from rich.console import Console
+from rich.progress import track
+
+from catsgame import Mark, choose_move, new_position
+from catsgame.ai.levels import warm_up
+from catsgame.core.levels import Level
+from catsgame.core.variants import LARGE_VARIANTS, VARIANTS
+
+
+def play(variant, players, seconds, rng):
+    position = new_position(variant)
+    while not position.outcome():
+        level = players[position.turn]
+        position = position.play(choose_move(position, level, seconds, rng.getrandbits(32)))
+    return position.outcome().winner
+
+
+def match(variant, stronger, weaker, games, options):
+    """The stronger level's wins, draws and losses, taking X and O in turn."""
+    rng = random.Random(f"{options.seed} {variant} {stronger} {weaker}")
+    results = [0, 0, 0]
+    for mark in itertools.islice(itertools.cycle(Mark), games):
+        winner = play(variant, {mark: stronger, mark.other: weaker}, options.seconds, rng)
+        results[[mark, None, mark.other].index(winner)] += 1
+    return results
+
+
+def round_robin(variant, options):
+    warm_up(variant)
+    games = options.large_games if variant in LARGE_VARIANTS else options.games
+    pairs = [(stronger, weaker) for weaker, stronger in itertools.combinations(Level, 2)]
+    console = Console(stderr=True)
+    shown = track(pairs, variant, console=console, transient=True, disable=not console.is_terminal)
+    return {pair: match(variant, *pair, games, options) for pair in shown}
+
+
+def print_table(variant, results):
+    levels = list(Level)
+    print(f"\n{variant:<14}" + "".join(f"{level:>14}" for level in levels[:-1]))
+    for stronger in levels[1:]:
+        cells = ["{}-{}-{}".format(*results[stronger, w]) for w in levels[: stronger.rank]]
+        print(f"{stronger:<14}" + "".join(f"{cell:>14}" for cell in cells), flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--variant", action="append", choices=VARIANTS, help="default: all")
+    parser.add_argument("--games", type=int, default=100, help="games a pair on a small board")
+    parser.add_argument("--large-games", type=int, default=10, help="the same on a large board")
+    parser.add_argument("--seconds", type=float, default=0.02, help="a move on a large board")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    print("Wins-draws-losses of the row's level against the column's")
+    margins = Counter()
+    for variant in options.variant or VARIANTS:
+        results = round_robin(variant, options)
+        print_table(variant, results)
+        for weaker, stronger in itertools.pairwise(Level):
+            wins, _, losses = results[stronger, weaker]
+            margins[variant.split("-")[0], stronger, weaker] += wins - losses
+    failures = ["{}: {} did not beat {}".format(*key) for key in margins if margins[key] <= 0]
+    sys.exit("\n".join(failures) or 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,111 @@
+"""Speed and winning chances of the master level on the small boards. Times are CPU time."""
+
+import argparse
+import random
+import time
+from functools import cache
+
+from catsgame import Mark, choose_move, new_position
+from catsgame.ai.small_boards import candidates
+from catsgame.ai.solver import Solver
+from catsgame.ai.tactics import sides
+from catsgame.core.levels import Level
+from catsgame.core.variants import LARGE_VARIANTS, VARIANTS, replay
+
+
+class TextbookMinimax:
+    """Every move to the end of the game, on the same bit masks as the solver."""
+
+    def __init__(self, grid):
+        self.grid = grid
+        self.nodes = 0
+
+    def best_moves(self, position):
+        scores = self.scores(*sides(position))
+        return [move for move in scores if scores[move] == max(scores.values())]
+
+    def scores(self, mine, theirs):
+        taken = mine | theirs
+        free = [cell for cell in range(self.grid.cells) if not taken >> cell & 1]
+        self.nodes += len(free)
+        scores = {}
+        for cell in free:
+            after = mine | 1 << cell
+            if self.grid.line_made(after, cell):
+                scores[cell] = len(free)
+            else:
+                scores[cell] = -max(self.scores(theirs, after).values(), default=0)
+        return scores
+
+
+def cpu_time(function, *arguments):
+    start = time.process_time()
+    function(*arguments)
+    return time.process_time() - start
+
+
+def first_reply(search_type, position, repeats):
+    """The best time of several searches that each start with nothing, their nodes and moves."""
+    seconds = min(
+        cpu_time(lambda: search_type(position.grid).best_moves(position)) for _ in range(repeats)
+    )
+    search = search_type(position.grid)
+    moves = search.best_moves(position)
+    return seconds, search.nodes, moves
+
+
+def compare_first_replies():
+    print("All best first replies in classic, from an empty table")
+    print(f"{'opening':<9}{'textbook minimax':>26}{'alpha-beta':>24}{'speed-up':>10}")
+    for name, opening in [("centre", 4), ("corner", 0), ("edge", 1)]:
+        position = replay("classic", [opening])
+        slow, slow_nodes, expected = first_reply(TextbookMinimax, position, 3)
+        fast, fast_nodes, moves = first_reply(Solver, position, 10)
+        assert moves == expected
+        print(
+            f"{name:<9}{slow * 1000:>9.1f} ms {slow_nodes:>7,} nodes"
+            f"{fast * 1000:>9.2f} ms {fast_nodes:>5,} nodes{slow / fast:>9.0f}x"
+        )
+
+
+def time_master(games, rng):
+    print(f"\nA master move, in every position of {games} games between mixed levels")
+    print(f"{'variant':<14}{'positions':>10}{'median':>12}{'worst':>12}")
+    for variant in (key for key in VARIANTS if key not in LARGE_VARIANTS):
+        times = {}
+        for _ in range(games):
+            position = new_position(variant)
+            while not position.outcome():
+                if position not in times:
+                    times[position] = cpu_time(choose_move, position) * 1000
+                level = rng.choice(list(Level))
+                position = position.play(choose_move(position, level, seed=rng.getrandbits(32)))
+        ordered = sorted(times.values())
+        median = ordered[len(ordered) // 2]
+        print(f"{variant:<14}{len(times):>10}{median:>9.2f} ms{ordered[-1]:>9.1f} ms")
+
+
+@cache
+def chance_against_random(position, mark):
+    if outcome := position.outcome():
+        return float(outcome.winner is mark)
+    moves = candidates(position, Level.MASTER) if position.turn is mark else position.legal_moves()
+    return sum(chance_against_random(position.play(move), mark) for move in moves) / len(moves)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=200, help="games sampled in each variant")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    if options.games < 1:
+        parser.error("--games must be at least 1")
+    compare_first_replies()
+    time_master(options.games, random.Random(options.seed))
+    print("\nMaster's exact chance of beating a random player in classic")
+    for mark in Mark:
+        print(f"as {mark}: {chance_against_random(new_position('classic'), mark):.2%}")
+
+
+if __name__ == "__main__":
+    main()
