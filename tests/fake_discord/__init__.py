@@ -1,0 +1,133 @@
+"""A wire-level Discord (REST and gateway) on 127.0.0.1, for the real discord.py client.
+
+    async with FakeDiscord() as fake, fake.bot("-m", "catsgame"):
+        board = (await fake.slash(User(11, "x"), "tictactoe", level="easy")).message
+        await fake.press(User(11, "x"), board, board.controls()[0]["custom_id"])
+        await fake.until(lambda: "Your move" in board.text())
+        assert not fake.errors
+
+Running a bot
+    ``fake.bot(*argv, python=, cwd=, extra_env=, output=, shards=)`` starts a process,
+    ``fake.run_to_exit(*argv)`` one that should end by itself, and ``fake.connect(client)`` a
+    client in this loop (``fake.redirect()`` if you start it yourself, with ``TOKEN``). All of them
+    confine the bot to 127.0.0.1.
+
+Places, which come to exist when first used
+    ``GUILD``; ``Place(id, guild_id)``; a thread, with ``parent_id=``; a DM with the bot,
+    ``Place(id)``. With ``installer=user`` the app is there only as that user's: a foreign server,
+    a DM between users or, with ``group=True``, a group DM. In a foreign server, replies to a
+    member who lacks USE_EXTERNAL_APPS or SEND are forced to be ephemeral.
+
+Users
+    ``slash``, ``autocomplete``, ``press`` and ``forge`` return an ``Interaction`` once it is
+    acknowledged or late. Press a ``message.snapshot()`` to be a lagging client. In steps:
+    ``prepare_slash``, ``prepare_press`` or ``prepare_forged``; then ``deliver`` (twice to repeat
+    it, never to lose it); then ``answered``.
+
+Moderators and outages
+    ``fake.admin`` adds and deletes channels, roles and emojis, deletes messages, archives and
+    locks threads, and sets the locale and the app's permissions. ``fake.gateway`` has ``drop``,
+    ``invalidate`` and ``down``, and counts ``identifies`` and ``resumes``. ``fake.faults`` takes
+    ``Fault``s, ``fake.skew`` ages tokens and messages, and ``FakeDiscord(rate_limits=
+    RateLimits())`` turns on real 429s.
+
+Looking
+    A ``Message`` is live, and its ``history`` holds each version. The fake keeps ``messages``,
+    ``files``, ``commands``, ``errors``, ``pings``, ``requests`` and ``bodies`` (for
+    ``schema.problems``). ``fake.until(predicate)`` wakes only when the fake changes.
+    ``fake.on_message = function`` sees each accepted create and edit before the bot does; what
+    it raises surfaces at the next wait. For load, ``FakeDiscord(lean=True)`` records only errors,
+    and ``fake.forget(interaction)`` frees the rest.
+
+Undocumented, so the harsher reading is taken
+    Uploads need Attach Files on every route in a server. No route edits a public message in an
+    archived or locked thread. A user install has no channel route.
+
+Not modelled
+    Modals, embeds, polls, context menus, per-server commands, application emojis, the full list
+    of Unicode emoji, permission overwrites (``app_permissions`` is what the ``Place`` says, for
+    user installs too, and ``guild.me`` does not reflect it), hiding a command by
+    ``default_member_permissions``, an app installed both ways at once, message events other than
+    deletion, limits on webhooks and identifies, heartbeat timeouts, AutoMod, downloads and zstd
+    (plain text frames are sent instead). Unknown routes land in ``errors``. Error 50035 has
+    Discord's shape, but its own wording only for emojis and lengths. Nothing here was compared
+    with live Discord.
+"""
+
+from .fake import FakeDiscord
+from .faults import Fault
+from .launching import Exit
+from .model import (
+    ACK_SECONDS,
+    ADMINISTRATOR,
+    ALL_PERMISSIONS,
+    APP_ID,
+    APP_PERMISSIONS,
+    ATTACH,
+    AUTOCOMPLETE,
+    BOT,
+    BUTTON,
+    CHANNEL_SELECT,
+    CHOICES,
+    COMMAND,
+    COMPONENT,
+    CONTAINER,
+    DEFER_REPLY,
+    DEFER_UPDATE,
+    EMBED,
+    EPHEMERAL,
+    GALLERY,
+    GUILD,
+    IN_BOT_DM,
+    IN_GUILD,
+    IN_PRIVATE_CHANNEL,
+    LOADING,
+    MANAGE_GUILD,
+    MANAGE_MESSAGES,
+    MANAGE_THREADS,
+    MEMBER_PERMISSIONS,
+    MENTION_EVERYONE,
+    MENTIONABLE_SELECT,
+    READ_HISTORY,
+    REPLY,
+    ROLE_SELECT,
+    ROW,
+    SECTION,
+    SEND,
+    SEND_IN_THREADS,
+    STRING_SELECT,
+    TEXT,
+    TOKEN,
+    TOKEN_SECONDS,
+    UPDATE,
+    USE_EXTERNAL_APPS,
+    USE_EXTERNAL_EMOJIS,
+    USER_SELECT,
+    V2,
+    VIEW,
+    ApiError,
+    Emoji,
+    Guild,
+    Interaction,
+    Json,
+    Message,
+    Place,
+    Request,
+    Role,
+    User,
+    walk,
+)
+from .rate_limits import RateLimits
+
+__all__ = [
+    "ACK_SECONDS", "ADMINISTRATOR", "ALL_PERMISSIONS", "APP_ID", "APP_PERMISSIONS", "ATTACH",
+    "AUTOCOMPLETE", "BOT", "BUTTON", "CHANNEL_SELECT", "CHOICES", "COMMAND", "COMPONENT",
+    "CONTAINER", "DEFER_REPLY", "DEFER_UPDATE", "EMBED", "EPHEMERAL", "GALLERY", "GUILD",
+    "IN_BOT_DM", "IN_GUILD", "IN_PRIVATE_CHANNEL", "LOADING", "MANAGE_GUILD", "MANAGE_MESSAGES",
+    "MANAGE_THREADS", "MEMBER_PERMISSIONS", "MENTIONABLE_SELECT", "MENTION_EVERYONE",
+    "READ_HISTORY", "REPLY", "ROLE_SELECT", "ROW", "SECTION", "SEND", "SEND_IN_THREADS",
+    "STRING_SELECT", "TEXT", "TOKEN", "TOKEN_SECONDS", "UPDATE", "USER_SELECT", "USE_EXTERNAL_APPS",
+    "USE_EXTERNAL_EMOJIS", "V2", "VIEW", "ApiError", "Emoji", "Exit", "FakeDiscord", "Fault",
+    "Guild", "Interaction", "Json", "Message", "Place", "RateLimits", "Request", "Role", "User",
+    "walk",
+]  # fmt: skip

@@ -1,0 +1,117 @@
+"""What a server's moderators do, with the gateway events that tell the bot."""
+
+from dataclasses import replace
+
+from . import payloads
+from .gateway import DIRECT_MESSAGES, EXPRESSIONS, GUILD_MESSAGES, GUILDS, Gateway
+from .model import GUILD, Emoji, Guild, Json, Message, Place, Role
+from .state import State
+
+
+class Admin:
+    """Methods that change a whole server take any ``Place`` in it."""
+
+    def __init__(self, state: State, gateway: Gateway) -> None:
+        self._state = state
+        self._gateway = gateway
+
+    def add_channel(self, place: Place) -> Place:
+        """Make the place exist, with its server and parent. Using a command there does so too."""
+        state = self._state
+        if place.parent_id and place.parent_id not in state.places:
+            self.add_channel(replace(place, channel_id=place.parent_id, parent_id=None))
+        is_new = place.channel_id not in state.places
+        state.places[place.channel_id] = place
+        if not place.guild_id:
+            return place
+        guild = state.guilds.setdefault(place.guild_id, Guild(place.guild_id))
+        guild.channel_ids.add(place.channel_id)
+        if not guild.joined and not place.installer:
+            guild.joined = True
+            self._tell(guild, "GUILD_CREATE", payloads.guild(state, guild))
+        elif is_new:
+            event = "THREAD_CREATE" if place.parent_id else "CHANNEL_CREATE"
+            self._tell(guild, event, payloads.channel(state, place))
+        return place
+
+    def delete_channel(self, place: Place) -> None:
+        """Delete a server's channel or thread, with its threads and messages."""
+        state, guild = self._state, self._guild(place)
+        gone = {place.channel_id}
+        gone |= {n for n in guild.channel_ids if state.places[n].parent_id == place.channel_id}
+        guild.channel_ids -= gone
+        for channel_id in gone:
+            del state.places[channel_id]
+        for message in [m for m in state.messages.values() if m.place.channel_id in gone]:
+            self._remove(message)
+        event = "THREAD_DELETE" if place.parent_id else "CHANNEL_DELETE"
+        self._tell(guild, event, payloads.channel(state, place))
+
+    def update_thread(
+        self, thread: Place, *, archived: bool | None = None, locked: bool | None = None
+    ) -> None:
+        assert thread.parent_id, "not a thread"
+        for threads, wanted in ((self._state.archived, archived), (self._state.locked, locked)):
+            if wanted is not None:
+                (threads.add if wanted else threads.discard)(thread.channel_id)
+        self._tell(self._guild(thread), "THREAD_UPDATE", payloads.channel(self._state, thread))
+
+    def delete_message(self, message: Message) -> None:
+        self._remove(message)
+        place = message.place
+        if not (message.ephemeral or place.installer):
+            data = {"id": str(message.id), "channel_id": str(place.channel_id)}
+            data |= {"guild_id": str(place.guild_id)} if place.guild_id else {}
+            intent = GUILD_MESSAGES if place.guild_id else DIRECT_MESSAGES
+            self._gateway.dispatch(place.guild_id, "MESSAGE_DELETE", data, intent)
+
+    def set_app_permissions(self, permissions: int, place: Place = GUILD) -> None:
+        """From now on, in this channel and its threads, whatever their ``Place`` says."""
+        self._state.changed_permissions[place.channel_id] = permissions
+
+    def set_locale(self, locale: str, place: Place = GUILD) -> None:
+        guild = self._guild(place)
+        guild.locale = locale
+        self._tell(guild, "GUILD_UPDATE", payloads.guild(self._state, guild))
+
+    def add_role(self, name: str, place: Place = GUILD, permissions: int = 0) -> Role:
+        guild = self._guild(place)
+        role = Role(self._state.snowflake(), guild.id, name, permissions)
+        guild.roles[role.id] = role
+        self._tell(guild, "GUILD_ROLE_CREATE", {"guild_id": str(guild.id), "role": role.payload()})
+        return role
+
+    def delete_role(self, role: Role) -> None:
+        guild = self._state.guilds[role.guild_id]
+        del guild.roles[role.id]
+        self._tell(guild, "GUILD_ROLE_DELETE", {"guild_id": str(guild.id), "role_id": str(role.id)})
+
+    def add_emoji(self, name: str, place: Place = GUILD) -> Emoji:
+        guild = self._guild(place)
+        emoji = Emoji(self._state.snowflake(), guild.id, name)
+        guild.emojis[emoji.id] = emoji
+        self._tell_emojis(guild)
+        return emoji
+
+    def delete_emoji(self, emoji: Emoji) -> None:
+        guild = self._state.guilds[emoji.guild_id]
+        del guild.emojis[emoji.id]
+        self._tell_emojis(guild)
+
+    def _guild(self, place: Place) -> Guild:
+        if place.guild_id not in self._state.guilds:
+            self.add_channel(place)
+        return self._state.guilds[place.guild_id]
+
+    def _remove(self, message: Message) -> None:
+        for attachment in self._state.messages.pop(message.id).attachments:
+            del self._state.files[attachment["id"]]
+        self._state.changed()
+
+    def _tell_emojis(self, guild: Guild) -> None:
+        data = {"guild_id": str(guild.id), "emojis": [e.payload() for e in guild.emojis.values()]}
+        self._tell(guild, "GUILD_EMOJIS_UPDATE", data, EXPRESSIONS)
+
+    def _tell(self, guild: Guild, event: str, data: Json, intent: int = GUILDS) -> None:
+        if guild.joined:
+            self._gateway.dispatch(guild.id, event, data, intent)

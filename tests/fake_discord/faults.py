@@ -1,0 +1,51 @@
+"""Requests that go wrong on purpose."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .model import ApiError, Request
+from .rate_limits import too_many
+
+
+@dataclass
+class Fault:
+    """Append one to ``FakeDiscord.faults``. It leaves the list once it is used up.
+
+    It hits the next ``times`` requests (``math.inf`` for all) that match ``route``, ``method``
+    and ``when``. Each waits ``delay`` seconds, and is then refused if ``status`` is given. With
+    ``after``, the request takes effect first, and only its response is late or wrong.
+    """
+
+    status: int | None = None
+    code: int = 0
+    route: str | None = None
+    method: str | None = None
+    when: Callable[[Request], object] | None = None
+    times: float = 1
+    delay: float = 0.0
+    after: bool = False
+    retry_after: float = 0.1  # of a 429
+
+    def matches(self, request: Request) -> bool:
+        return (
+            self.route in (None, request.route)
+            and self.method in (None, request.method)
+            and (self.when is None or bool(self.when(request)))
+        )
+
+    def error(self) -> ApiError:
+        if self.status == 429:
+            return too_many(self.retry_after, code=self.code)
+        return ApiError(self.status, self.code, "injected")
+
+
+def take_fault(faults: list[Fault | int], request: Request) -> Fault | None:
+    """Use the first fault that matches. A bare status stands for ``Fault(status)``."""
+    for index, entry in enumerate(faults):
+        fault = Fault(entry) if isinstance(entry, int) else entry
+        if fault.matches(request):
+            fault.times -= 1
+            if fault.times <= 0:
+                del faults[index]
+            return fault
+    return None

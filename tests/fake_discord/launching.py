@@ -1,0 +1,76 @@
+"""Start and stop a bot's process, always redirected to the fake."""
+
+import asyncio
+import os
+import subprocess
+import sys
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, nullcontext, suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from .model import TOKEN
+
+CHILD_PATH = Path(__file__).parent / "child_path"
+
+
+class Exit(NamedTuple):
+    status: int
+    output: str  # stdout and stderr together
+
+
+@asynccontextmanager
+async def launch(
+    url: str,
+    *argv: str | Path,
+    python: str | Path = sys.executable,
+    cwd: Path | None = None,
+    extra_env: Mapping[str, str | None] | None = None,
+    output: Path | None = None,
+) -> AsyncIterator[asyncio.subprocess.Process]:
+    """Run ``python *argv``; at the end of the block send SIGTERM, and SIGKILL 10 s later.
+
+    A console script runs as ``launch(url, venv / "bin/name", python=venv / "bin/python")``.
+    ``None`` in ``extra_env`` unsets a variable. Stdout and stderr are appended to ``output``.
+    """
+    assert argv[0] == "-m" or not str(argv[0]).startswith("-"), "flags could skip the redirect"
+    wanted = {**os.environ, "DISCORD_TOKEN": TOKEN, "PYTHONUNBUFFERED": "1", **(extra_env or {})}
+    env = {name: value for name, value in wanted.items() if value is not None}
+    env["PYTHONPATH"] = os.pathsep.join(filter(None, [str(CHILD_PATH), env.get("PYTHONPATH")]))
+    env["FAKE_DISCORD_URL"] = url
+    settings = frozenset(item for item in env.items() if item[0].startswith("PYTHON"))
+    await asyncio.to_thread(_check_redirect, str(python), settings)
+    with output.open("ab") if output else nullcontext() as log:
+        process = await asyncio.create_subprocess_exec(
+            python, *argv, env=env, cwd=cwd, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+        )
+    try:
+        yield process
+    finally:
+        await _stop(process)
+
+
+@cache
+def _check_redirect(python: str, settings: frozenset[tuple[str, str]]) -> None:
+    """Only the interpreter and its PYTHON* variables decide whether sitecustomize runs."""
+    url = "http://127.0.0.1:1"  # compared, never contacted
+    env = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+    env |= dict(settings) | {"FAKE_DISCORD_URL": url}
+    probe = "import discord; print(discord.http.Route.BASE)"
+    result = subprocess.run([python, "-c", probe], env=env, capture_output=True, text=True)
+    if result.stdout.strip() != f"{url}/api/v10":
+        raise RuntimeError(
+            f"the redirect is not in place; the bot was not started\n{result.stderr}"
+        )
+
+
+async def _stop(process: asyncio.subprocess.Process) -> None:
+    try:
+        with suppress(ProcessLookupError, TimeoutError):
+            process.terminate()
+            await asyncio.wait_for(process.wait(), 10)
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
+        await process.wait()

@@ -1,0 +1,169 @@
+"""The message store: what creating, editing and deleting do, by whichever route."""
+
+import itertools
+import json
+import re
+
+from .admin import Admin
+from .model import (
+    ATTACH,
+    EPHEMERAL,
+    LOADING,
+    MANAGE_THREADS,
+    USE_EXTERNAL_APPS,
+    V2,
+    ApiError,
+    Json,
+    Message,
+    Place,
+    Uploads,
+    User,
+    walk,
+)
+from .state import State
+from .validation import require, require_length, validate_message
+
+
+def notified(text: str, allowed: Json | None, default: list[str]) -> set[str]:
+    """Who a new message notifies: user ids, "&" + role ids, and "everyone"."""
+    allowed = {"parse": default} if allowed is None else allowed
+    parsed = allowed.get("parse", [])
+    found = {"everyone"} if "everyone" in parsed and re.search("@everyone|@here", text) else set()
+    for prefix, number in re.findall(r"<@!?(&?)(\d+)>", text):
+        kind = "roles" if prefix else "users"
+        if kind in parsed or number in map(str, allowed.get(kind) or []):
+            found.add(prefix + number)
+    return found
+
+
+class MessageStore:
+    def __init__(self, state: State, admin: Admin) -> None:
+        self._state = state
+        self._admin = admin
+
+    def existing(self, message: Message | None) -> Message:
+        if not message or message.id not in self._state.messages:
+            raise ApiError(404, 10008, "Unknown Message")
+        return message
+
+    def create(self, place: Place, owner: User | None, data: Json, uploads: Uploads) -> Message:
+        message = self._blank(place, owner, data)
+        self._apply(message, data, uploads)
+        self._post(message)
+        if not (message.ephemeral or self._state.lean):
+            default = ["users"] if owner else ["users", "roles", "everyone"]
+            self._state.pings += notified(message.text(), data.get("allowed_mentions"), default)
+        return self._accepted(message)
+
+    def create_placeholder(self, place: Place, owner: User, data: Json) -> Message:
+        """The "thinking" message of a deferred reply."""
+        message = self._blank(place, owner, data)
+        message.flags |= LOADING
+        self._post(message)
+        return message
+
+    def edit(self, message: Message, data: Json, uploads: Uploads) -> Message:
+        if not message.ephemeral:
+            if message.place.channel_id in self._state.archived:
+                raise ApiError(400, 50083, "Thread is archived")
+            self._refuse_if_locked(message.place)
+        self._apply(message, data, uploads)
+        return self._accepted(message)
+
+    def _blank(self, place: Place, owner: User | None, data: Json) -> Message:
+        state = self._state
+        if place.channel_id not in state.places:
+            raise ApiError(404, 10003, "Unknown Channel")
+        flags = (data.get("flags") or 0) & EPHEMERAL if owner else 0
+        if owner and place.installer and place.guild_id:
+            needed = USE_EXTERNAL_APPS | place.send_permission
+            if state.member_permissions(owner, place) & needed != needed:
+                flags = EPHEMERAL
+        if not flags:
+            self._refuse_if_locked(place)
+        return Message(state.snowflake(), place, owner, flags=flags, created=state.now())
+
+    def _refuse_if_locked(self, place: Place) -> None:
+        locked = place.channel_id in self._state.locked
+        if locked and not self._state.app_permissions(place) & MANAGE_THREADS:
+            raise ApiError(403, 160005, "Thread is locked")
+
+    def _post(self, message: Message) -> None:
+        self._state.messages[message.id] = message
+        if not message.ephemeral and message.place.channel_id in self._state.archived:
+            self._admin.update_thread(message.place, archived=False)
+
+    def _accepted(self, message: Message) -> Message:
+        if not self._state.lean:
+            message.history.append(message.snapshot())
+        if self._state.on_message:
+            try:
+                self._state.on_message(message)
+            except Exception as error:
+                self._state.fail(error)
+        return message
+
+    def _apply(self, message: Message, data: Json, uploads: Uploads) -> None:
+        """Apply all of ``data`` or none of it. V2 can be switched on but never off."""
+        state = self._state
+        if uploads and not state.app_permissions(message.place) & ATTACH:
+            raise ApiError(403, 50013, "Missing Permissions")
+        if not state.lean:
+            state.bodies.append(("message", data))
+            data = json.loads(json.dumps(data))  # ids and URLs are filled in below
+        flags = (message.flags | (data.get("flags") or 0) & V2) & ~LOADING
+        content = data.get("content", message.content) or ""
+        components = data.get("components", message.components) or []
+        require(not (flags & V2 and data.get("embeds")), ("embeds",), "embeds on a V2 message")
+        validate_message(content, flags, components, self._emoji_exists)
+        attachments, blobs = self._attachments(message, data, uploads)
+        if not (content or components or attachments or data.get("embeds")):
+            raise ApiError(400, 50006, "Cannot send an empty message")
+        _fill_in(components, attachments)
+
+        for attachment in message.attachments:
+            if attachment not in attachments:
+                del state.files[attachment["id"]]
+        state.files |= blobs
+        message.content, message.flags = content, flags
+        message.components, message.attachments = components, attachments
+
+    def _attachments(
+        self, message: Message, data: Json, uploads: Uploads
+    ) -> tuple[list[Json], dict[str, bytes]]:
+        """The attachments that survive or arrive, and the content of the new ones."""
+        listed = {str(a["id"]): a for a in data.get("attachments") or []}
+        for index, attachment in enumerate(listed.values()):
+            require_length(attachment, "description", 0, 1024, ("attachments", index))
+        kept = [a for a in message.attachments if "attachments" not in data or a["id"] in listed]
+        blobs = {}
+        for index, (filename, blob) in uploads.items():
+            if len(blob) > 10 << 20:
+                raise ApiError(413, 40005, "Request entity too large")
+            key = str(self._state.snowflake())
+            url = f"{self._state.url}/attachments/{key}/{filename}"  # not served: read ``files``
+            blobs[key] = blob
+            kept.append({"id": key, "filename": filename, "size": len(blob), "url": url,
+                         "proxy_url": url,
+                         "description": listed.get(index, {}).get("description")})  # fmt: skip
+        require(len(kept) <= 10, ("attachments",), "over 10 attachments")
+        return kept, blobs
+
+    def _emoji_exists(self, emoji_id: int) -> bool:
+        return any(g.joined and emoji_id in g.emojis for g in self._state.guilds.values())
+
+
+def _fill_in(components: list[Json], attachments: list[Json]) -> None:
+    """Number the components, and point ``attachment://`` references at the uploads."""
+    by_url = {f"attachment://{a['filename']}": a for a in attachments}
+    nodes = list(walk(components))
+    used = {node.get("id") for node in nodes}
+    free = (n for n in itertools.count(1) if n not in used)
+    for node in nodes:
+        node["id"] = node.get("id") or next(free)
+        for holder in node.get("items") or (node,):
+            media = holder.get("media") or holder.get("file")
+            if media and media["url"].startswith("attachment://"):
+                require(media["url"] in by_url, ("components",), f"{media['url']} is not attached")
+                target = by_url[media["url"]]
+                media.update(url=target["url"], attachment_id=target["id"])

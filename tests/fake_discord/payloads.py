@@ -1,0 +1,89 @@
+"""The JSON of things whose description depends on the fake's state."""
+
+from collections.abc import Iterable
+
+from .model import APP_ID, BOT, Guild, Interaction, Json, Place, Role, User
+from .state import State
+
+LONG_AGO = "2020-01-01T00:00:00+00:00"
+
+
+def member(state: State, user: User, place: Place) -> Json:
+    return {
+        "roles": [str(role.id) for role in state.member_roles(user, place)],
+        "permissions": str(state.member_permissions(user, place)),
+        "joined_at": LONG_AGO,
+        "flags": 0,
+    }
+
+
+def channel(state: State, place: Place) -> Json:
+    data: Json = {"id": str(place.channel_id), "type": place.channel_type}
+    if not place.guild_id:
+        owner = place.installer or BOT
+        return data | ({"name": None, "owner_id": str(owner.id)} if place.group else {})
+    data |= {"guild_id": str(place.guild_id), "name": f"channel-{place.channel_id}"}
+    if not place.parent_id:
+        return data | {"position": 0, "parent_id": None, "permission_overwrites": []}
+    return data | {
+        "parent_id": str(place.parent_id), "owner_id": "1", "message_count": 0, "member_count": 1,
+        "thread_metadata": {
+            "archived": place.channel_id in state.archived,
+            "locked": place.channel_id in state.locked,
+            "auto_archive_duration": 1440, "archive_timestamp": LONG_AGO,
+        },
+    }  # fmt: skip
+
+
+def guild(state: State, guild: Guild) -> Json:
+    active = [state.places[number] for number in sorted(guild.channel_ids - state.archived)]
+    return {
+        "id": str(guild.id), "name": f"server-{guild.id}", "owner_id": "1", "member_count": 2,
+        "preferred_locale": guild.locale, "features": [], "stickers": [], "joined_at": LONG_AGO,
+        "roles": [role.payload() for role in guild.roles.values()],
+        "emojis": [emoji.payload() for emoji in guild.emojis.values()],
+        "channels": [channel(state, place) for place in active if not place.parent_id],
+        "threads": [channel(state, place) for place in active if place.parent_id],
+        "members": [{"user": BOT.payload(), "roles": [], "joined_at": LONG_AGO, "flags": 0}],
+    }  # fmt: skip
+
+
+def resolved(state: State, user: User, place: Place, values: Iterable[object]) -> Json:
+    """The ``resolved`` field, if any, for the users, roles and channels that ``user`` picked."""
+    found: Json = {}
+    for value in values:
+        if isinstance(value, User):
+            found.setdefault("users", {})[str(value.id)] = value.payload()
+            if place.guild_id:
+                found.setdefault("members", {})[str(value.id)] = member(state, value, place)
+        elif isinstance(value, Role):
+            found.setdefault("roles", {})[str(value.id)] = value.payload()
+        elif isinstance(value, Place):
+            permissions = {"permissions": str(state.member_permissions(user, value))}
+            channels = found.setdefault("channels", {})
+            channels[str(value.channel_id)] = channel(state, value) | permissions
+    return {"resolved": found} if found else {}
+
+
+def interaction(state: State, record: Interaction, data: Json) -> Json:
+    user, place = record.user, record.place
+    owners = {"1": str(place.installer.id)} if place.installer else {"0": str(place.guild_id or 0)}
+    event: Json = {
+        "id": str(record.id), "application_id": str(APP_ID), "type": record.type, "version": 1,
+        "token": record.token, "data": data, "locale": user.locale, "context": place.context,
+        "channel": channel(state, place), "channel_id": str(place.channel_id),
+        "entitlements": [], "attachment_size_limit": 10 << 20,
+        "app_permissions": str(state.app_permissions(place)),
+        "authorizing_integration_owners": owners,
+    }  # fmt: skip
+    if place.guild_id:
+        guild_id, locale = str(place.guild_id), state.guilds[place.guild_id].locale
+        event |= {"guild_id": guild_id, "guild_locale": locale,
+                  "guild": {"id": guild_id, "locale": locale, "features": []},
+                  "member": member(state, user, place) | {"user": user.payload()}}  # fmt: skip
+    else:
+        event["user"] = user.payload()
+        event["channel"]["recipients"] = [user.payload()]
+    if record.source:
+        event["message"] = record.source.payload()
+    return event

@@ -1,0 +1,231 @@
+"""What each REST route does. No handler awaits, so racing requests take effect one by one."""
+
+from collections.abc import Callable
+
+from . import commands, payloads
+from .admin import Admin
+from .gateway import Gateway
+from .messages import MessageStore
+from .model import (
+    APP_ID,
+    AUTOCOMPLETE,
+    BOT,
+    CHOICES,
+    COMMAND,
+    COMPONENT,
+    DEFER_REPLY,
+    DEFER_UPDATE,
+    LOADING,
+    READ_HISTORY,
+    REPLY,
+    TOKEN_SECONDS,
+    UPDATE,
+    VIEW,
+    ApiError,
+    Guild,
+    Interaction,
+    Json,
+    Message,
+    Place,
+    Request,
+    User,
+)
+from .state import State
+from .validation import require, validate_choices
+
+Handler = Callable[[Request], object]  # returns the JSON to answer with, or None for a 204
+
+
+class Api:
+    def __init__(self, state: State, gateway: Gateway, admin: Admin) -> None:
+        self._state = state
+        self._gateway = gateway
+        self._admin = admin
+        self._store = MessageStore(state, admin)
+
+    def routes(self) -> dict[str, tuple[str, str, Handler]]:
+        """Name -> methods, path, handler."""
+        hook, channel, on_message = (
+            "/webhooks/{app}/{token}",
+            "/channels/{channel}",
+            "GET PATCH DELETE",
+        )
+        return {
+            "callback": ("POST", "/interactions/{id}/{token}/callback", self._callback),
+            "followup": ("POST", hook, self._followup),
+            "webhook_message": (on_message, hook + "/messages/{message}", self._webhook_message),
+            "channel": ("GET", channel, self._get_channel),
+            "channel_send": ("POST", channel + "/messages", self._channel_send),
+            "channel_message": (on_message, channel + "/messages/{message}", self._channel_message),
+            "emojis": ("GET", "/guilds/{guild}/emojis", self._emojis),
+            "emoji": ("GET", "/guilds/{guild}/emojis/{emoji}", self._emoji),
+            "roles": ("GET", "/guilds/{guild}/roles", self._roles),
+            "commands": ("GET PUT", "/applications/{app}/commands", self._commands),
+            "me": ("GET", "/users/@me", lambda _: BOT.payload()),
+            "application": ("GET", "/oauth2/applications/@me", self._application),
+            "gateway_bot": ("GET", "/gateway/bot", self._gateway_bot),
+        }
+
+    # Start-up
+
+    def _application(self, _: Request) -> Json:
+        return {"id": str(APP_ID), "name": "app", "description": "", "icon": None,
+                "bot_public": True, "bot_require_code_grant": False, "verify_key": "",
+                "integration_types_config": {"0": {}, "1": {}},
+                "owner": User(1, "owner").payload()}  # fmt: skip
+
+    def _gateway_bot(self, _: Request) -> Json:
+        remaining = max(0, 1000 - self._gateway.identifies)
+        limit = {"total": 1000, "remaining": remaining, "reset_after": 0, "max_concurrency": 1}
+        return {"url": self._gateway.url, "shards": self._state.shard_count,
+                "session_start_limit": limit}  # fmt: skip
+
+    def _commands(self, request: Request) -> list[Json]:
+        state = self._state
+        if request.method == "PUT":
+            if not state.lean:
+                state.bodies.append(("commands", request.body))
+            commands.overwrite(state, request.body)
+        elif not _asks(request, "with_localizations"):
+            return [commands.without_localizations(c) for c in state.commands.values()]
+        return list(state.commands.values())
+
+    # By interaction token
+
+    def _callback(self, request: Request) -> Json | None:
+        state = self._state
+        record = state.interactions.get(request.params["token"])
+        if record and record.callback_type:
+            raise ApiError(400, 40060, "Interaction has already been acknowledged.")
+        if not record or state.now() - record.created > state.ack_seconds:
+            raise ApiError(404, 10062, "Unknown interaction")
+        kind = request.body["type"]
+        allowed = {
+            COMMAND: (REPLY, DEFER_REPLY),
+            COMPONENT: (REPLY, DEFER_REPLY, DEFER_UPDATE, UPDATE),
+            AUTOCOMPLETE: (CHOICES,),
+        }
+        require(kind in allowed[record.type], ("type",), f"callback type {kind}")
+        try:
+            message = self._answer(record, kind, request)
+        except ApiError as error:
+            if "errors" in error.extra:  # here the message sits one level down
+                error.extra["errors"] = {"data": error.extra["errors"]}
+            raise
+        record.callback_type, record.original = kind, message
+        record.latency = state.now() - record.created
+        record.acked.set()
+        if not _asks(request, "with_response"):
+            return None
+        result: Json = {"interaction": {"id": str(record.id), "type": record.type}}
+        if message:
+            result["interaction"] |= {
+                "response_message_id": str(message.id),
+                "response_message_loading": bool(message.flags & LOADING),
+                "response_message_ephemeral": message.ephemeral,
+            }
+        if kind in (REPLY, UPDATE):
+            result["resource"] = {"type": kind, "message": message.payload()}
+        return result
+
+    def _answer(self, record: Interaction, kind: int, request: Request) -> Message | None:
+        store, data = self._store, request.body.get("data") or {}
+        if kind == REPLY:
+            return store.create(record.place, record.user, data, request.uploads)
+        if kind == DEFER_REPLY:
+            return store.create_placeholder(record.place, record.user, data)
+        if kind == UPDATE:
+            return store.edit(store.existing(record.source), data, request.uploads)
+        if kind == DEFER_UPDATE:
+            return store.existing(record.source)
+        if not self._state.lean:
+            self._state.bodies.append(("choices", data))
+        validate_choices(data, ())
+        record.choices = data.get("choices") or []
+        return None
+
+    def _by_token(self, request: Request) -> Interaction:
+        record = self._state.interactions.get(request.params["token"])
+        if not record or not record.original:
+            raise ApiError(404, 10015, "Unknown Webhook")
+        if self._state.now() - record.created > TOKEN_SECONDS:
+            raise ApiError(401, 50027, "Invalid Webhook Token")
+        return record
+
+    def _followup(self, request: Request) -> Json:
+        record = self._by_token(request)
+        if record.message.flags & LOADING and record.message.id in self._state.messages:
+            # It fills in the "thinking" placeholder, which stays as public as it was.
+            return self._store.edit(record.message, request.body, request.uploads).payload()
+        if record.place.installer and len(record.followups) >= 5:
+            raise ApiError(400, 40094, "Too many follow-ups")
+        message = self._store.create(record.place, record.user, request.body, request.uploads)
+        record.followups.append(message)
+        return message.payload()
+
+    def _webhook_message(self, request: Request) -> Json | None:
+        record = self._by_token(request)
+        own = {str(m.id): m for m in [record.message, *record.followups]}
+        own["@original"] = record.message
+        return self._operate(request, own.get(request.params["message"]))
+
+    # By bot token
+
+    def _channel(self, request: Request) -> Place:
+        place = self._state.places.get(int(request.params["channel"]))
+        if not place:
+            raise ApiError(404, 10003, "Unknown Channel")
+        if place.installer or not self._may(VIEW, place):
+            raise ApiError(403, 50001, "Missing Access")
+        return place
+
+    def _may(self, permission: int, place: Place) -> bool:
+        return not place.guild_id or bool(self._state.app_permissions(place) & permission)
+
+    def _get_channel(self, request: Request) -> Json:
+        return payloads.channel(self._state, self._channel(request))
+
+    def _channel_send(self, request: Request) -> Json:
+        place = self._channel(request)
+        if not self._may(place.send_permission, place):
+            raise ApiError(403, 50013, "Missing Permissions")
+        return self._store.create(place, None, request.body, request.uploads).payload()
+
+    def _channel_message(self, request: Request) -> Json | None:
+        place = self._channel(request)
+        if request.method == "GET" and not self._may(READ_HISTORY, place):
+            raise ApiError(403, 50001, "Missing Access")
+        message = self._state.messages.get(int(request.params["message"]))
+        if message and (message.ephemeral or message.place.channel_id != place.channel_id):
+            message = None
+        return self._operate(request, message)
+
+    def _operate(self, request: Request, message: Message | None) -> Json | None:
+        message = self._store.existing(message)
+        if request.method == "DELETE":
+            self._admin.delete_message(message)
+            return None
+        if request.method == "PATCH":
+            self._store.edit(message, request.body, request.uploads)
+        return message.payload()
+
+    def _guild(self, request: Request) -> Guild:
+        guild = self._state.guilds.get(int(request.params["guild"]))
+        if not guild or not guild.joined:
+            raise ApiError(404, 10004, "Unknown Guild")
+        return guild
+
+    def _roles(self, request: Request) -> list[Json]:
+        return [role.payload() for role in self._guild(request).roles.values()]
+
+    def _emojis(self, request: Request) -> list[Json]:
+        return [emoji.payload() for emoji in self._guild(request).emojis.values()]
+
+    def _emoji(self, request: Request) -> Json:
+        if emoji := self._guild(request).emojis.get(int(request.params["emoji"])):
+            return emoji.payload()
+        raise ApiError(404, 10014, "Unknown Emoji")
+
+
+def _asks(request: Request, flag: str) -> bool:
+    return request.params.get(flag, "").lower() in ("1", "true")

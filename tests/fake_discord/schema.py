@@ -1,0 +1,84 @@
+"""Check what a bot sent against Discord's own OpenAPI description.
+
+The description is ``specs/openapi.json`` of github.com/discord/discord-api-spec. It is not kept
+in this repository: put its path in the environment variable DISCORD_OPENAPI.
+"""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jsonschema import Draft202012Validator, ValidationError, validators
+from jsonschema.exceptions import best_match
+
+from .model import Json
+
+REFERENCE = "#/components/schemas/"
+FREE_TEXT = ("content", "custom_id", "label", "description", "placeholder")
+
+
+def description_path() -> Path | None:
+    """None if DISCORD_OPENAPI is not set, so that a test can skip."""
+    path = os.environ.get("DISCORD_OPENAPI")
+    return Path(path) if path else None
+
+
+def problems(bodies: Iterable[tuple[str, Any]], spec: Path | None = None) -> list[str]:
+    """One line for each shape of body in ``FakeDiscord.bodies`` that does not fit."""
+    if not (spec := spec or description_path()):
+        raise LookupError("set DISCORD_OPENAPI to the path of Discord's openapi.json")
+    by_kind = _validators(spec)
+    distinct = {(kind, json.dumps(_shape(body))): body for kind, body in bodies}
+    return [
+        f"{kind} {error.json_path}: {error.message[:200]}"
+        for (kind, _), body in distinct.items()
+        if (error := best_match(by_kind[kind].iter_errors(body)))
+    ]
+
+
+def _shape(value: Any, key: str = "") -> Any:
+    """The value with its free text blanked: of that, the description limits only the length."""
+    if isinstance(value, dict):
+        return {name: _shape(item, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_shape(item) for item in value]
+    return str(len(value)) if isinstance(value, str) and key in FREE_TEXT else value
+
+
+@cache
+def _validators(spec: Path) -> dict[str, Any]:
+    components = json.loads(spec.read_text(encoding="utf-8"))["components"]
+    schemas = components["schemas"]
+    # The description wants ids as strings; discord.py sends some as integers.
+    schemas["SnowflakeType"]["type"] = ["string", "integer"]
+
+    def one_of(
+        validator: Any, members: list[Json], value: Any, schema: Json
+    ) -> Iterator[ValidationError]:
+        """Try only the member that ``type`` names: much faster, and its errors are the real ones."""
+        if isinstance(value, dict) and "type" in value:
+            tagged = [m for m in members if _tag(schemas, m) == [value["type"]]]
+            if len(tagged) == 1:
+                return validator.descend(value, tagged[0])
+        return Draft202012Validator.VALIDATORS["oneOf"](validator, members, value, schema)
+
+    validator = validators.extend(Draft202012Validator, {"oneOf": one_of})
+    command = {"$ref": REFERENCE + "ApplicationCommandUpdateRequest"}
+    choices = [
+        {"$ref": f"{REFERENCE}InteractionApplicationCommandAutocompleteCallback{kind}Data"}
+        for kind in ("String", "Integer", "Number")
+    ]
+    roots = {
+        "message": {"$ref": REFERENCE + "IncomingWebhookUpdateRequestPartial"},
+        "commands": {"type": "array", "items": command},
+        "choices": {"anyOf": choices},
+    }
+    return {kind: validator(root | {"components": components}) for kind, root in roots.items()}
+
+
+def _tag(schemas: Json, member: Json) -> list[object] | None:
+    target = schemas.get(member.get("$ref", "").removeprefix(REFERENCE), {})
+    return target.get("properties", {}).get("type", {}).get("enum")

@@ -1,0 +1,109 @@
+"""The HTTP server: what happens to every request on its way to a route and back."""
+
+import asyncio
+import json
+import math
+import time
+from functools import partial
+from typing import Any
+
+from aiohttp import web
+
+from .faults import Fault, take_fault
+from .gateway import Gateway
+from .model import TOKEN, ApiError, Request, Uploads
+from .rate_limits import RateLimits
+from .rest import Api, Handler
+from .state import State
+
+
+class Server:
+    def __init__(self, state: State, gateway: Gateway, api: Api, limits: RateLimits | None) -> None:
+        self._state = state
+        self._limits = limits
+        self.faults: list[Fault | int] = []
+        routes = api.routes()
+        self._route_names = set(routes)
+        app = web.Application(client_max_size=25 << 20)
+        app.router.add_get("/gateway", gateway.serve)
+        for name, (methods, path, handler) in routes.items():
+            for method in methods.split():
+                app.router.add_route(method, "/api/v10" + path, partial(self._serve, name, handler))
+        app.router.add_route("*", "/{path:.*}", partial(self._serve, "unknown", _not_modelled))
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
+
+    async def start(self) -> str:
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
+        return f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+
+    async def stop(self) -> None:
+        await self._runner.cleanup()
+
+    async def _serve(self, route: str, handler: Handler, raw: web.Request) -> web.Response:
+        state = self._state
+        request = Request(raw.method, route, {**raw.query, **raw.match_info}, time.monotonic())
+        # discord.py parses JSON only under this exact content type (no charset),
+        # and takes a 429 without Via for a Cloudflare ban.
+        headers = {"Content-Type": "application/json", "Via": "1.1 fake"}
+        try:
+            request.body, request.uploads = await _read_body(raw)
+            if "token" not in raw.match_info and raw.headers.get("Authorization") != f"Bot {TOKEN}":
+                raise ApiError(401, 0, "401: Unauthorized")
+            result = await self._run(handler, request, headers)
+            request.status = 204 if result is None else 200
+        except ApiError as error:
+            state.errors.append(error.with_traceback(None))
+            request.status, request.code, result = error.status, error.code, error.payload()
+            if error.status == 429:
+                headers["Retry-After"] = str(math.ceil(error.extra["retry_after"]))
+        except ConnectionError:  # the bot died while sending
+            return web.Response(status=400)
+        except Exception as error:
+            state.fail(error)
+            raise
+        if not state.lean:
+            request.uploads = {}
+            state.requests.append(request)
+        state.changed()
+        if result is None:
+            return web.Response(status=204)
+        body = json.dumps(result, check_circular=False).encode()
+        return web.Response(body=body, status=request.status, headers=headers)
+
+    async def _run(self, handler: Handler, request: Request, headers: dict[str, str]) -> object:
+        for fault in self.faults:
+            route = getattr(fault, "route", None)
+            assert route is None or route in self._route_names, f"no route is named {route!r}"
+        fault = take_fault(self.faults, request)
+        if fault and not fault.after:
+            await self._suffer(fault)
+        if self._limits:
+            self._limits.admit(self._state, request, headers)
+        result = handler(request)
+        if fault and fault.after:
+            await self._suffer(fault)
+        return result
+
+    async def _suffer(self, fault: Fault) -> None:
+        self._state.changed()
+        await asyncio.sleep(fault.delay)
+        if fault.status:
+            raise fault.error()
+
+
+def _not_modelled(request: Request) -> None:
+    raise ApiError(404, 0, f"not modelled: {request.method} /{request.params['path']}")
+
+
+async def _read_body(request: web.Request) -> tuple[Any, Uploads]:
+    if request.content_type != "multipart/form-data":
+        return json.loads(await request.read() or b"{}"), {}
+    body, uploads = {}, {}
+    async for part in await request.multipart():
+        content = bytes(await part.read())
+        if part.filename:
+            uploads[part.name.removeprefix("files[").rstrip("]")] = part.filename, content
+        elif part.name == "payload_json":
+            body = json.loads(content)
+    return body, uploads

@@ -1,0 +1,114 @@
+"""Everything the fake knows, shared by its parts, and a way to wait for it to change."""
+
+import asyncio
+import itertools
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from .model import (
+    ADMINISTRATOR,
+    ALL_PERMISSIONS,
+    ATTACH,
+    EMBED,
+    EPOCH_MS,
+    GUILD,
+    MENTION_EVERYONE,
+    USE_EXTERNAL_EMOJIS,
+    ApiError,
+    Guild,
+    Interaction,
+    Json,
+    Message,
+    Place,
+    Request,
+    Role,
+    User,
+)
+
+T = TypeVar("T")
+
+
+class State:
+    def __init__(self, shard_count: int, lean: bool, ack_seconds: float) -> None:
+        self.url = ""
+        self.shard_count = shard_count
+        self.lean = lean
+        self.ack_seconds = ack_seconds
+        self.skew = 0.0  # add seconds to age tokens and messages; the bot's clock is not moved
+        self.on_message: Callable[[Message], object] | None = None
+
+        self.commands: dict[str, Json] = {}
+        self.guilds = {GUILD.guild_id: Guild(GUILD.guild_id, True, channel_ids={GUILD.channel_id})}
+        self.places: dict[int, Place] = {GUILD.channel_id: GUILD}
+        self.changed_permissions: dict[int, int] = {}  # the app's, by channel id
+        self.archived: set[int] = set()  # thread ids
+        self.locked: set[int] = set()
+        self.messages: dict[int, Message] = {}
+        self.files: dict[str, bytes] = {}  # by attachment id
+        self.interactions: dict[str, Interaction] = {}  # by token
+
+        # Records, oldest first. Lean mode keeps only the errors.
+        self.errors: list[ApiError] = []
+        self.pings: list[str] = []  # see ``messages.notified``
+        self.bodies: list[tuple[str, Any]] = []  # (kind, JSON) as sent, for schema.py
+        self.requests: list[Request] = []
+
+        self._failure: Exception | None = None
+        self._change = asyncio.Event()
+        self._counter = itertools.count()
+
+    def now(self) -> float:
+        return time.monotonic() + self.skew
+
+    def snowflake(self) -> int:
+        return (int(time.time() * 1000) - EPOCH_MS) << 22 | next(self._counter) % (1 << 22)
+
+    def shard_of(self, guild_id: int | None) -> int:
+        return ((guild_id or 0) >> 22) % self.shard_count
+
+    def app_permissions(self, place: Place) -> int:
+        if not place.guild_id:
+            own_dm = 0 if place.installer else USE_EXTERNAL_EMOJIS
+            return ATTACH | EMBED | MENTION_EVERYONE | own_dm
+        for channel_id in (place.channel_id, place.parent_id):
+            if channel_id in self.changed_permissions:
+                return self.changed_permissions[channel_id]
+        return self.places.get(place.channel_id, place).app_permissions
+
+    def member_roles(self, user: User, place: Place) -> list[Role]:
+        return [role for role in user.roles if role.id in self.guilds[place.guild_id].roles]
+
+    def member_permissions(self, user: User, place: Place) -> int:
+        permissions = user.permissions
+        for role in self.member_roles(user, place):
+            permissions |= role.permissions
+        return ALL_PERMISSIONS if permissions & ADMINISTRATOR else permissions
+
+    def changed(self) -> None:
+        """Wake everything that waits in ``until``."""
+        self._change.set()
+        self._change.clear()
+
+    def fail(self, error: Exception) -> None:
+        """Keep an exception from a hook or the fake itself, which only the bot would see."""
+        self._failure = self._failure or error
+        self.changed()
+
+    def raise_failure(self) -> None:
+        if self._failure:
+            failure, self._failure = self._failure, None
+            raise failure
+
+    async def until(self, predicate: Callable[[], T], seconds: float = 10) -> T:
+        """The first truthy ``predicate()``. It is tried again whenever the fake changes."""
+        try:
+            async with asyncio.timeout(seconds):
+                while True:
+                    self.raise_failure()
+                    if result := predicate():
+                        return result
+                    await self._change.wait()
+        except TimeoutError:
+            refusals = [str(error) for error in self.errors[-3:]]
+            raise TimeoutError(f"still false after {seconds} s; last errors: {refusals}") from None
