@@ -16,7 +16,7 @@ from catsgame.core.variants import LARGE_VARIANTS, new_position
 
 # An estimated score, on its scale of -1 to 1, must fall this far for a move to be doubted.
 DOUBTFUL_DROP = 0.3
-_NO_MOVE = -1
+_NO_MOVE = -1  # the game is over, or its value is known but not the move that keeps it
 
 
 def hint(position: Position, seconds: float) -> Hint:
@@ -83,7 +83,7 @@ def _spread_proofs(views: list[Evaluation], moves: tuple[int, ...]) -> None:
         value = views[n].proved
         kept = value is Value.LOSS or move == views[n].move
         if value is not None and kept and views[n + 1].proved is None:
-            views[n + 1] = _proved(views[n + 1].move, Value(-value))
+            views[n + 1] = _proved(_NO_MOVE, Value(-value))
     for n, move in reversed(list(enumerate(moves))):
         if views[n + 1].proved is Value.LOSS and views[n].proved is None:
             views[n] = _proved(move, Value.WIN)
@@ -92,14 +92,14 @@ def _spread_proofs(views: list[Evaluation], moves: tuple[int, ...]) -> None:
 def _judge(mover: Mark, move: int, view: Evaluation, reply: Evaluation) -> Judgement:
     before = view.proved
     after = None if reply.proved is None else Value(-reply.proved)
-    better = None if move == view.move else view.move
+    better = None if view.move in (move, _NO_MOVE) else view.move
     if before is not None and after is not None:
         verdict = Verdict.MISTAKE if after < before else Verdict.KEEPS_VALUE
     elif before is Value.WIN:
         verdict = Verdict.MISSES_WIN
     elif after is Value.LOSS:
         verdict = Verdict.ALLOWS_WIN
-    elif better is None:
+    elif move == view.move:
         verdict = Verdict.ENGINE_CHOICE
     elif view.score + reply.score >= DOUBTFUL_DROP:
         verdict = Verdict.DOUBTFUL

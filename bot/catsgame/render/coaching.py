@@ -13,7 +13,7 @@ _REASONS = {
     Reason.MAKES_FORK: msgid("It makes a fork: two ways to win, and only one can be blocked."),
     Reason.STOPS_FORK: msgid("It stops your opponent from making a fork: two threats at once."),
     Reason.FORCES_REPLY: msgid("It threatens to win, so your opponent has to block."),
-    Reason.TAKES_CENTRE: msgid("It takes the centre."),
+    Reason.TAKES_CENTRE: msgid("It takes the centre, and no cell lies on more lines."),
     Reason.PREPARES_FORK: msgid("It prepares a fork: next you could make two threats at once."),
     Reason.BUILDS_LINE: msgid("It adds to a line that you can still complete."),
     Reason.SPOILS_LINE: msgid("It spoils a line that your opponent has started."),
@@ -32,7 +32,7 @@ _OUTLOOKS = {
     Value.LOSS: msgid("Your opponent can force a win, but still has to find it."),
 }
 
-_KEPT_VALUES = {
+_KEPT_VALUES: dict[Value | None, str] = {
     Value.WIN: msgid("{mover} can still force a win."),
     Value.DRAW: msgid("A sound move: with best play, the game is still a draw."),
     Value.LOSS: msgid(
@@ -41,9 +41,26 @@ _KEPT_VALUES = {
 }
 
 _MISTAKES: dict[tuple[Value | None, Value | None], str] = {
-    (Value.DRAW, Value.LOSS): msgid("This turned a draw into a loss. The draw was here: {cell}."),
-    (Value.WIN, Value.DRAW): msgid("This turned a win into a draw. The win was here: {cell}."),
-    (Value.WIN, Value.LOSS): msgid("This turned a win into a loss. The win was here: {cell}."),
+    (Value.DRAW, Value.LOSS): msgid("This turned a draw into a loss."),
+    (Value.WIN, Value.DRAW): msgid("This turned a win into a draw."),
+    (Value.WIN, Value.LOSS): msgid("This turned a win into a loss."),
+}
+
+_UNSETTLED = {
+    Verdict.MISSES_WIN: msgid(
+        "{mover} had a proved win. After this move there may still be one, but the AI found none."
+    ),
+    Verdict.ALLOWS_WIN: msgid("After this move, {opponent} has a proved win."),
+    Verdict.ENGINE_CHOICE: msgid("By the AI's estimate, this was the best move."),
+    Verdict.REASONABLE: msgid("By the AI's estimate, this was a reasonable move."),
+    Verdict.DOUBTFUL: msgid("By the AI's estimate, this move gave up ground."),
+}
+
+# By what was proved before the move.
+_ALTERNATIVES = {
+    Value.WIN: msgid("The win was here: {cell}."),
+    Value.DRAW: msgid("The draw was here: {cell}."),
+    None: msgid("The AI would have tried: {cell}."),
 }
 
 
@@ -64,44 +81,22 @@ def judgement_text(tr: Language, review: Review, number: int) -> str:
         raise ValueError(f"no move {number} in a game of {len(review.moves)} moves")
     if number == 0:
         return tr("The board is empty, and X moves first.")
-    if number == len(review.moves):
-        outcome = replay(review.variant, review.moves).outcome()
-        if outcome and outcome.winner:
-            return tr("This move wins the game for {mover}.", mover=outcome.winner)
-        if outcome and review.judgements[-1].better is None:
-            return tr("This move ends the game in a draw.")
     judgement = review.judgements[number - 1]
-    better = judgement.better
-    return tr(
-        _verdict_message(judgement),
-        mover=judgement.mover,
-        opponent=judgement.mover.other,
-        cell=None if better is None else cell_name(tr, review.variant, better),
-    )
+    if outcome := replay(review.variant, review.moves[:number]).outcome():
+        if outcome.winner:
+            return tr("This move wins the game for {mover}.", mover=outcome.winner)
+        if judgement.verdict is not Verdict.MISTAKE:
+            return tr("This move ends the game in a draw.")
+    verdict = tr(_verdict_message(judgement), mover=judgement.mover, opponent=judgement.mover.other)
+    if judgement.better is None:
+        return verdict
+    cell = cell_name(tr, review.variant, judgement.better)
+    return f"{verdict} {tr(_ALTERNATIVES[judgement.before], cell=cell)}"
 
 
 def _verdict_message(judgement: Judgement) -> str:
-    match judgement.verdict:
-        case Verdict.KEEPS_VALUE:
-            assert judgement.after is not None
-            return _KEPT_VALUES[judgement.after]
-        case Verdict.MISTAKE:
-            return _MISTAKES[judgement.before, judgement.after]
-        case Verdict.MISSES_WIN:
-            return msgid(
-                "{mover} had a proved win, starting here: {cell}. "
-                "After the move played there may still be one, but the AI found none."
-            )
-        case Verdict.ALLOWS_WIN if judgement.better is None:
-            return msgid("From here {opponent} has a proved win. The AI found no better move.")
-        case Verdict.ALLOWS_WIN:
-            return msgid(
-                "After this move {opponent} has a proved win. "
-                "The AI's estimate of the best try: {cell}."
-            )
-        case Verdict.ENGINE_CHOICE:
-            return msgid("The AI would have played the same. This is an estimate, not a proof.")
-        case Verdict.REASONABLE:
-            return msgid("By the AI's estimate, a reasonable move.")
-        case Verdict.DOUBTFUL:
-            return msgid("By the AI's estimate, this gave up ground. It prefers: {cell}.")
+    if judgement.verdict is Verdict.KEEPS_VALUE:
+        return _KEPT_VALUES[judgement.after]
+    if judgement.verdict is Verdict.MISTAKE:
+        return _MISTAKES[judgement.before, judgement.after]
+    return _UNSETTLED[judgement.verdict]

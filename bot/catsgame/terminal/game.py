@@ -166,8 +166,11 @@ class _Game:
         self._show_commands()
 
     def _show_help(self) -> None:
-        if not self.over:
-            self.screen.say(notation.instructions(self.tr, self.position))
+        tr = self.tr
+        if self.over:
+            self.screen.say(tr("The game is over. Type one of these:"))
+        else:
+            self.screen.say(notation.instructions(tr, self.position))
         self._show_commands()
 
     def _show_commands(self) -> None:

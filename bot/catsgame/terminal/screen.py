@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from catsgame.core.position import Position
+from catsgame.core.variants import new_position
 from catsgame.render.text_board import text_board
 from catsgame.terminal.notation import has_keypad
 
@@ -21,6 +22,7 @@ _BOARD_STYLES = {
     r"[v\[\]]": "bold yellow",
     r"\*": "bold green",
 }
+_FRAME_COLUMNS = 4
 _KEYPAD = "1 2 3\n4 5 6\n7 8 9"
 
 
@@ -46,11 +48,14 @@ class Screen:
         board = Text(text_board(position, moves[-1] if moves else None), no_wrap=True)
         for pattern, style in _BOARD_STYLES.items():
             board.highlight_regex(pattern, style)
+        # Measured on the empty board, so that the frame keeps its size as brackets come and go.
+        width = max(map(len, text_board(new_position(position.variant)).splitlines())) + 1
+        frame = Panel(board, border_style="dim", width=width + _FRAME_COLUMNS)
         row = Table.grid(padding=(0, 2))
         row.add_column()
         row.add_column(vertical="middle", style="dim")
         keypad = _KEYPAD if keys and has_keypad(position) else ""
-        row.add_row(Panel.fit(board, border_style="dim"), keypad)
+        row.add_row(frame, keypad)
         self.console.print(row)
 
     def show_commands(self, commands: dict[str, str]) -> None:
