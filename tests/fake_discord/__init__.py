@@ -28,8 +28,9 @@ Moderators and outages
     ``fake.admin`` adds and deletes channels, roles and emojis, deletes messages, archives and
     locks threads, and sets the locale and the app's permissions. ``fake.gateway`` has ``drop``,
     ``invalidate`` and ``down``, and counts ``identifies`` and ``resumes``. ``fake.faults`` takes
-    ``Fault``s, ``fake.skew`` ages tokens and messages, and ``FakeDiscord(rate_limits=
-    RateLimits())`` turns on real 429s.
+    ``Fault``s, and ``fake.skew`` ages tokens and messages. Among ``FakeDiscord``'s options,
+    ``rate_limits=RateLimits()`` turns on real 429s, and ``ack_seconds=`` stretches the three
+    seconds for a test that is not about them.
 
 Looking
     A ``Message`` is live, and its ``history`` holds each version. The fake keeps ``messages``,

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import AsyncIterator, Mapping
@@ -67,10 +68,16 @@ def _check_redirect(python: str, settings: frozenset[tuple[str, str]]) -> None:
 
 async def _stop(process: asyncio.subprocess.Process) -> None:
     try:
-        with suppress(ProcessLookupError, TimeoutError):
-            process.terminate()
+        _signal(process, signal.SIGTERM)
+        with suppress(TimeoutError):
             await asyncio.wait_for(process.wait(), 10)
     finally:
-        with suppress(ProcessLookupError):
-            process.kill()
+        _signal(process, signal.SIGKILL)
         await process.wait()
+
+
+def _signal(process: asyncio.subprocess.Process, number: int) -> None:
+    # ``send_signal`` could reap a process that has just died, and lose its exit status.
+    if process.returncode is None:
+        with suppress(ProcessLookupError):
+            os.kill(process.pid, number)

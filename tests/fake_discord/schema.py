@@ -58,7 +58,7 @@ def _validators(spec: Path) -> dict[str, Any]:
     def one_of(
         validator: Any, members: list[Json], value: Any, schema: Json
     ) -> Iterator[ValidationError]:
-        """Try only the member that ``type`` names: much faster, and its errors are the real ones."""
+        """Try only the member that ``type`` names: faster, and its errors are the real ones."""
         if isinstance(value, dict) and "type" in value:
             tagged = [m for m in members if _tag(schemas, m) == [value["type"]]]
             if len(tagged) == 1:
