@@ -70,7 +70,7 @@ def _open_lines(mine: Bits, theirs: Bits, direction: int) -> tuple[Bits, Bits, B
 
 @njit(nogil=True)
 def _whole_lines(starts: Bits, direction: int) -> Bits:
-    step = _DIRECTIONS[direction, 0]
+    step: Bits = _DIRECTIONS[direction, 0]
     halves = starts | starts << step
     return halves | halves << (step + step)
 

@@ -3,8 +3,9 @@
 from catsgame.ai.compiled.cube.bitboards import Bits, winning_cells
 from catsgame.ai.compiled.cube.book import Book
 from catsgame.ai.compiled.cube.forcing import new_memory, quickest_forcing_move
-from catsgame.ai.compiled.cube.symmetry import canonical, original
+from catsgame.ai.compiled.cube.symmetry import canonical, canonical_key, original_cell
 from catsgame.ai.compiled.deepening import new_stop_flag
+from catsgame.core.position import cells_of
 
 # Counted in positions, not seconds, so that a busy machine plays the moves that were verified.
 PROOF_FUEL = 30_000
@@ -27,4 +28,14 @@ def proved_move(mine: int, theirs: int, book: Book, symmetry: int = 0) -> int | 
         move = int(
             quickest_forcing_move(Bits(mine_seen), Bits(theirs_seen), memory, new_stop_flag())
         )
-    return int(original(Bits(move), symmetry)).bit_length() - 1 if move else None
+    return original_cell(move, symmetry) if move else None
+
+
+def follows_book_move(x: int, o: int, book: Book) -> bool:
+    """Whether a move in the book leads to this position, which O has then lost."""
+    here = canonical_key(x, o)
+    for cell in cells_of(x):
+        earlier_x, earlier_o = earlier = canonical_key(x ^ 1 << cell, o)
+        if earlier in book and canonical_key(earlier_x | 1 << book[earlier], earlier_o) == here:
+            return True
+    return False

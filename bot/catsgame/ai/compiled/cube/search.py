@@ -47,7 +47,7 @@ _TABLES = np.dtype(
         ("entries", _ENTRY, _SLOTS),
         ("cutoffs", np.int64, (2, CELLS)),  # how well each cell has served each side
         ("ranks", np.int64, (CELLS + 1, CELLS)),  # the move order, by the number of free cells
-        ("reach", np.int64),  # the longest forced sequence to look for
+        ("reach", np.int64),
     ]
 )
 
@@ -91,7 +91,7 @@ def negamax(
 ) -> tuple[int, Bits]:
     """The mover's score, and the best move. The mover must not have a winning cell already.
 
-    Once the flag is raised, these cover only the moves that were searched to the end.
+    Once the flag is raised, neither means anything.
     """
     free = CELLS - count(mine | theirs)
     if free == 0:
@@ -128,7 +128,7 @@ def negamax(
         to_beat = max(alpha, best)
         score = -negamax(theirs, mine | move, depth - 1, -beta, -to_beat, tables, memory, stop)[0]
         if stop[0]:
-            return best, best_move
+            return 0, NONE
         if score > best:
             best, best_move = score, move
         if best >= beta or best >= WON:
@@ -148,17 +148,20 @@ class Iteration(NamedTuple):
     nodes: int  # so far
 
 
-def deepen(
-    mine: Bits, theirs: Bits, stop: StopFlag, reach: int = ANY_LENGTH
-) -> Iterator[Iteration]:
-    """Search one move deeper each time, until the result is proved or the flag is raised."""
+def deepen(mine: int, theirs: int, stop: StopFlag, reach: int = ANY_LENGTH) -> Iterator[Iteration]:
+    """Search one move deeper each time, until the result is proved or the flag is raised.
+
+    ``reach`` is the longest forced sequence to look for. The mover must not have a winning cell.
+    """
     tables: np.void = np.zeros(1, _TABLES)[0]
     tables["reach"] = reach
     memory = new_memory(_FUEL)
-    for depth in range(1, CELLS - int(mine | theirs).bit_count() + 1):
-        score, move = negamax(mine, theirs, depth, -_INFINITY, _INFINITY, tables, memory, stop)
+    for depth in range(1, CELLS - (mine | theirs).bit_count() + 1):
+        score, move = negamax(
+            Bits(mine), Bits(theirs), depth, -_INFINITY, _INFINITY, tables, memory, stop
+        )
         if stop[0]:
             return
-        yield Iteration(depth, score, int(move), _FUEL - int(memory["fuel"]))
+        yield Iteration(depth, int(score), int(move), _FUEL - int(memory["fuel"]))
         if abs(score) >= WON:
             return

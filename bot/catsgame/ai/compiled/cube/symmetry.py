@@ -40,16 +40,6 @@ def image(bits: Bits, symmetry: int) -> Bits:
 
 
 @njit(nogil=True)
-def original(bits: Bits, symmetry: int) -> Bits:
-    """The board before a symmetry."""
-    moved = NONE
-    for cell in range(len(_IMAGES)):
-        if _IMAGES[cell, symmetry] & bits:
-            moved |= ONE << Bits(cell)
-    return moved
-
-
-@njit(nogil=True)
 def canonical(mine: Bits, theirs: Bits, first: int) -> tuple[Bits, Bits, int]:
     """The least image of a position, and a symmetry that leads there.
 
@@ -64,3 +54,14 @@ def canonical(mine: Bits, theirs: Bits, first: int) -> tuple[Bits, Bits, int]:
             if moved_mine < least_mine or moved_theirs < least_theirs:
                 least_mine, least_theirs, chosen = moved_mine, moved_theirs, symmetry
     return least_mine, least_theirs, chosen
+
+
+def canonical_key(mine: int, theirs: int) -> tuple[int, int]:
+    """What positions that are alike have in common."""
+    least_mine, least_theirs, _ = canonical(Bits(mine), Bits(theirs), 0)
+    return int(least_mine), int(least_theirs)
+
+
+def original_cell(move: int, symmetry: int) -> int:
+    """The cell that a symmetry sends to the bit ``move``."""
+    return int(np.argmax(_IMAGES[:, symmetry] == Bits(move)))
