@@ -43,7 +43,7 @@ def choose(position: LinePosition, level: Level, seconds: float, rng: random.Ran
         if not blocks:
             return _search(mine, theirs, deadline, symmetry).move
     if level is Level.HARD and not wins:
-        return original_cell(_glance(*_turned(mine, theirs, symmetry)).move, symmetry)
+        return original_cell(_glance(*_turned(mine, theirs, symmetry))[-1].move, symmetry)
     urgent = {Level.RANDOM: 0, Level.EASY: blocks}.get(level, wins or blocks)
     return rng.choice(cells_of(urgent or position.playable()))
 
@@ -62,8 +62,8 @@ def evaluate(position: LinePosition, seconds: float) -> Evaluation:
 
 def _search(mine: int, theirs: int, deadline: float, symmetry: int) -> Evaluation:
     mine, theirs = _turned(mine, theirs, symmetry)
-    iterations = [_glance(mine, theirs)]  # an answer, however short the time
-    if abs(iterations[0].score) < WON:
+    iterations = _glance(mine, theirs)  # an answer, however short the time
+    if abs(iterations[-1].score) < WON:
         with stop_after(deadline - time.monotonic()) as stop:
             iterations += deepen(mine, theirs, stop)
     # In a lost position, play the move whose refutation took the deepest search to see.
@@ -80,11 +80,10 @@ def _search(mine: int, theirs: int, deadline: float, symmetry: int) -> Evaluatio
     return Evaluation(cell, math.tanh(score / _CLEAR_LEAD))
 
 
-def _glance(mine: int, theirs: int) -> Iteration:
+def _glance(mine: int, theirs: int) -> list[Iteration]:
     """A search so small that it needs no clock."""
     iterations = deepen(mine, theirs, new_stop_flag(), _GLANCE_REACH)
-    *_, last = itertools.islice(iterations, _GLANCE_DEPTH)
-    return last
+    return list(itertools.islice(iterations, _GLANCE_DEPTH))
 
 
 def _proved(cell: int, value: Value) -> Evaluation:
