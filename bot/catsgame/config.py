@@ -1,0 +1,228 @@
+"""The host's settings: the environment over ``config.toml`` over the defaults."""
+
+from __future__ import annotations
+
+import codecs
+import difflib
+import logging
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
+
+from catsgame.core.game import CLOCKS
+from catsgame.core.levels import Level
+from catsgame.core.variants import VARIANTS
+
+log = logging.getLogger(__name__)
+
+DEFAULT_FILE = Path("config.toml")
+FILE_VARIABLE = "CATSGAME_CONFIG"
+MAX_SHARDS = 65535
+
+
+class ConfigError(Exception):
+    """The message says what is wrong and how to fix it. It never repeats a secret."""
+
+
+def _one_of(choices: Iterable[str]) -> BeforeValidator:
+    def check(value: object) -> str:
+        if (name := str(value).strip().lower()) not in choices:
+            raise ValueError(f"{value!r} is not one of {', '.join(choices)}")
+        return name
+
+    return BeforeValidator(check)
+
+
+def _items(value: object) -> object:
+    """Take "a, b" and a single value as lists, since a variable can only hold text."""
+    return re.findall(r"""[^\s,;\[\]"']+""", str(value)) if isinstance(value, str | int) else value
+
+
+def _ranges(value: object) -> list[int]:
+    found: set[int] = set()
+    for item in value if isinstance(value, list | tuple) else str(value).strip("[]").split(","):
+        if match := re.fullmatch(r"\s*(\d{1,5})\s*(?:-\s*(\d{1,5})\s*)?", str(item)):
+            first, last = int(match[1]), int(match[2] or match[1])
+            if first <= last:
+                found.update(range(first, last + 1))
+                continue
+        if str(item).strip():
+            raise ValueError(f"{item!r} is not a number or a range such as 0-3")
+    return sorted(found)
+
+
+def _bare_token(value: object) -> str:
+    padding = " \t\r\n\u00a0\u200b\ufeff\"'`“”‘’"
+    token = re.sub(r"(?i)^bot\s+", "", str(value).strip(padding)).strip(padding)
+    if not re.fullmatch(r"[!-~]*", token):
+        raise ValueError("it has a space or a strange character inside; paste it again")
+    return token
+
+
+Variant = Annotated[str, _one_of(VARIANTS)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, hide_input_in_errors=True, str_strip_whitespace=True)
+
+
+class GamesConfig(_Section):
+    variants: Annotated[tuple[Variant, ...], BeforeValidator(_items)] = tuple(VARIANTS)
+    variant: Variant = "classic"
+    level: Annotated[Level, _one_of(Level)] = Level.MASTER
+    clock: Annotated[str, _one_of(CLOCKS)] = "5m"
+    challenge_minutes: int = Field(10, ge=1, le=10_080)
+    idle_minutes: int = Field(60, ge=1, le=525_600)
+
+    @model_validator(mode="after")
+    def _default_is_on(self) -> Self:
+        if self.variant not in self.variants:
+            raise ValueError(f"the default variant, {self.variant}, is missing from variants")
+        return self
+
+
+class LimitsConfig(_Section):
+    games_per_user: int = Field(5, ge=1)
+    games_per_channel: int = Field(20, ge=1)
+    requests_per_minute: int = Field(30, ge=1)
+    in_flight: int = Field(200, ge=1)
+
+
+class AiConfig(_Section):
+    seconds: float = Field(1.0, ge=0.01, le=60)
+    threads: int = Field(0, ge=0, le=256)
+    queue: int = Field(200, ge=1)
+
+
+class HttpConfig(_Section):
+    port: int = Field(0, ge=0, le=65535)
+    host: str = Field("127.0.0.1", min_length=1)
+
+
+class ShardsConfig(_Section):
+    count: int = Field(0, ge=0, le=MAX_SHARDS)
+    ids: Annotated[tuple[int, ...], BeforeValidator(_ranges)] = ()
+
+    @model_validator(mode="after")
+    def _ids_fit(self) -> Self:
+        if self.ids and max(self.ids) >= self.count:
+            raise ValueError(f"ids go up to {max(self.ids)}, so count must be larger than that")
+        return self
+
+
+class Config(_Section):
+    token: Annotated[SecretStr, BeforeValidator(_bare_token)] = SecretStr("")
+    database: str = Field("catsgame.db", min_length=1, repr=False)  # a URL may hold a password
+    log_level: Annotated[str, _one_of(["debug", "info", "warning", "error"])] = "info"
+    games: GamesConfig = GamesConfig()
+    limits: LimitsConfig = LimitsConfig()
+    ai: AiConfig = AiConfig()
+    http: HttpConfig = HttpConfig()
+    shards: ShardsConfig = ShardsConfig()
+
+
+def keys() -> list[str]:
+    """Every setting, as ``key`` or ``section.key``."""
+    return [key for key, _ in _flatten(Config().model_dump())]
+
+
+def variable_for(key: str) -> str:
+    return "CATSGAME_" + key.replace(".", "__").upper()
+
+
+def find_file(environ: Mapping[str, str], given: Path | None = None) -> Path | None:
+    if given or environ.get(FILE_VARIABLE):
+        return given or Path(environ[FILE_VARIABLE])
+    return DEFAULT_FILE if DEFAULT_FILE.exists() else None
+
+
+def load_config(environ: Mapping[str, str], file: Path | None) -> Config:
+    given = {key: (value, str(file)) for key, value in (read_file(file) if file else {}).items()}
+    given |= _read_environment(environ)
+    nested: dict[str, Any] = {}
+    for key, (value, _) in given.items():
+        section, _, name = key.rpartition(".")
+        (nested.setdefault(section, {}) if section else nested)[name] = value
+    try:
+        return Config.model_validate(nested)
+    except ValidationError as error:
+        problems = []
+        for problem in error.errors():
+            key = ".".join(map(str, problem["loc"][:2]))
+            source = f" (from {given[key][1]})" if key in given else ""
+            problems.append(f"{key}{source}: {problem['msg'].removeprefix('Value error, ')}.")
+        raise ConfigError("\n".join(problems)) from None
+
+
+def read_file(path: Path) -> dict[str, object]:
+    """The file's settings by key. Raises ConfigError unless every key is known."""
+    known, found = keys(), {}
+    for key, value in _flatten(_parse(path)):
+        if key in found:
+            raise ConfigError(f"{path}: {key} is set twice.")
+        if key not in known:
+            raise ConfigError(f"{path}: unknown key {key}. Did you mean {_nearest(key, known)}?")
+        if isinstance(value, bool):
+            raise ConfigError(f"{path}: {key} cannot be true or false. See config.example.toml.")
+        found[key] = value
+    return found
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    try:
+        raw = path.read_bytes()
+        is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return tomllib.loads(re.sub(r"\r\n?", "\n", raw.decode("utf-16" if is_utf16 else "utf-8-sig")))
+    except OSError as error:
+        raise ConfigError(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise ConfigError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise ConfigError(
+            f"{path} is not valid TOML: {error}. Write each setting as key = value, with text in"
+            " straight quotes, and a Windows path in 'single quotes'."
+        ) from None
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for name, value in table.items():
+        key = prefix + name.lower().replace("-", "_")
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{key}.")
+        else:
+            yield key, value
+
+
+def _nearest(key: str, known: list[str]) -> str:
+    def likeness(candidate: str) -> tuple[float, float]:
+        # The last part decides, so that a key in the wrong section finds its place.
+        names = key.rpartition(".")[2], candidate.rpartition(".")[2]
+        whole = difflib.SequenceMatcher(None, key, candidate).ratio()
+        return difflib.SequenceMatcher(None, *names).ratio(), whole
+
+    return max(known, key=likeness)
+
+
+def _read_environment(environ: Mapping[str, str]) -> dict[str, tuple[object, str]]:
+    variables = {variable_for(key): key for key in keys()} | {"DISCORD_TOKEN": "token"}
+    for name in environ.keys() - variables.keys() - {FILE_VARIABLE}:
+        if name.startswith("CATSGAME_"):
+            # Kubernetes and the like add variables with our prefix, so only a near miss is fatal.
+            if near := difflib.get_close_matches(name, variables, n=1, cutoff=0.9):
+                raise ConfigError(f"Unknown variable {name}. Did you mean {near[0]}?")
+            log.warning("Ignoring the unknown variable %s", name)
+    return {
+        key: (environ[name], name) for name, key in variables.items() if environ.get(name, "").strip()
+    }

@@ -1,0 +1,1 @@
+"""All SQL. One set of queries and migrations serves SQLite and PostgreSQL."""

@@ -1,0 +1,181 @@
+"""The games table."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+
+from catsgame.core.game import Ending, Game, Place
+from catsgame.core.levels import Level
+from catsgame.core.position import Mark
+from catsgame.core.shards import Shards, shard_key
+from catsgame.core.variants import replay
+from catsgame.storage.database import Connection, Row, placeholders
+
+log = logging.getLogger(__name__)
+
+COLUMNS = (
+    "id, version, guild_id, shard_key, channel_id, message_id, locale, reachable, can_attach,"
+    " variant, x, o, challenger, level, clock, started, moves, turn_count, deadline, focus,"
+    " draw_offer, assisted, ending, winner, ended_at, rematch_offer, rematch_id"
+)
+_NAMES = tuple(COLUMNS.split(", "))
+_SELECT = f"SELECT {COLUMNS} FROM games"
+INSERT = f"INSERT INTO games ({COLUMNS}) VALUES ({placeholders(len(_NAMES))})"
+
+
+def to_row(game: Game) -> Row:
+    place = game.place
+    return (
+        game.id, game.version, place.guild_id, shard_key(place.guild_id), place.channel_id,
+        game.message_id, place.locale, int(place.reachable), int(place.can_attach),
+        game.variant, game.x, game.o, game.challenger, game.level, game.clock, int(game.started),
+        " ".join(map(str, game.moves)), game.turn_count, game.deadline, game.focus,
+        game.draw_offer, int(game.assisted), game.ending, game.winner, game.ended_at,
+        game.rematch_offer, game.rematch_id,
+    )  # fmt: skip
+
+
+def from_row(row: Row) -> Game | None:
+    """The game, or None if the row does not describe one."""
+    (
+        game_id, version, guild_id, _, channel_id, message_id, locale, reachable, can_attach,
+        variant, x, o, challenger, level, clock, started, moves, turn_count, deadline, focus,
+        draw_offer, assisted, ending, winner, ended_at, rematch_offer, rematch_id,
+    ) = row  # fmt: skip
+    try:
+        moves = tuple(map(int, moves.split()))
+        return Game(
+            id=game_id,
+            place=Place(guild_id, channel_id, locale, bool(reachable), bool(can_attach)),
+            position=replay(variant, moves),
+            x=int(x),
+            o=int(o),
+            challenger=Mark(challenger),
+            clock=int(clock),
+            deadline=deadline and float(deadline),
+            level=level and Level(level),
+            started=bool(started),
+            moves=moves,
+            turn_count=int(turn_count),
+            focus=focus,
+            draw_offer=draw_offer and Mark(draw_offer),
+            assisted=bool(assisted),
+            ending=ending and Ending(ending),
+            winner=winner and Mark(winner),
+            ended_at=ended_at,
+            rematch_offer=rematch_offer and Mark(rematch_offer),
+            rematch_id=rematch_id,
+            message_id=message_id,
+            version=int(version),
+        )
+    except (ValueError, TypeError, AttributeError) as error:
+        log.error("Game %s is unreadable: %s", game_id, error)
+        return None
+
+
+async def insert(connection: Connection, game: Game) -> None:
+    await connection.execute(INSERT, *to_row(game))
+
+
+async def swap(connection: Connection, old: Game, new: Game) -> Game | None:
+    """Store ``new`` as the next version, or return None if the row is no longer ``old``."""
+    new = replace(new, version=old.version + 1)
+    # Only what changed is written, so a move updates one index instead of all of them.
+    changes = {
+        name: after
+        for name, before, after in zip(_NAMES, to_row(old), to_row(new), strict=True)
+        if before != after
+    }
+    sql = _update(tuple(changes))
+    return new if await connection.execute(sql, *changes.values(), old.id, old.version) else None
+
+
+@lru_cache(maxsize=256)
+def _update(names: tuple[str, ...]) -> str:
+    return f"UPDATE games SET {', '.join(f'{n} = ?' for n in names)} WHERE id = ? AND version = ?"
+
+
+async def load(connection: Connection, game_id: int) -> Game | None:
+    rows = await connection.fetch(f"{_SELECT} WHERE id = ?", game_id)
+    return from_row(rows[0]) if rows else None
+
+
+async def live_for_user(connection: Connection, user: int) -> list[Game]:
+    sql = _either_seat("ended_at IS NULL")
+    return _readable(await connection.fetch(f"{sql} ORDER BY id", user, user))
+
+
+async def live_in_channel(connection: Connection, place: Place, limit: int) -> list[Game]:
+    sql = f"{_SELECT} WHERE guild_id = ? AND channel_id = ? AND ended_at IS NULL ORDER BY id LIMIT ?"
+    return _readable(await connection.fetch(sql, place.guild_id, place.channel_id, limit))
+
+
+async def count_in_channel(connection: Connection, place: Place) -> int:
+    sql = "SELECT COUNT(*) FROM games WHERE guild_id = ? AND channel_id = ? AND ended_at IS NULL"
+    return int(await connection.value(sql, place.guild_id, place.channel_id))
+
+
+async def count_live(connection: Connection, shards: Shards) -> int:
+    sql = f"SELECT COUNT(*) FROM games WHERE deadline IS NOT NULL AND {_in(shards)}"
+    return int(await connection.value(sql))
+
+
+async def recent(connection: Connection, user: int, guild_id: int, limit: int) -> list[Game]:
+    """A user's latest finished games in one server, without those in which nobody moved."""
+    sql = _either_seat("ended_at IS NOT NULL AND guild_id = ? AND moves <> ''")
+    values = (user, guild_id, user, guild_id, limit)
+    return _readable(await connection.fetch(f"{sql} ORDER BY ended_at DESC LIMIT ?", *values))
+
+
+async def refused_since(connection: Connection, user: int, opponent: int, since: float) -> bool:
+    """Whether a challenge between the two came to nothing lately."""
+    sql = _either_seat("ended_at > ? AND started = 0 AND ? IN (x, o)")
+    return bool(await connection.fetch(f"{sql} LIMIT 1", *(user, since, opponent) * 2))
+
+
+async def due(
+    connection: Connection, shards: Shards, now: float, limit: int
+) -> list[tuple[int, Game | None]]:
+    """The games whose deadline has come, oldest first. An unreadable one comes as None."""
+    sql = f"{_SELECT} WHERE deadline <= ? AND {_in(shards)} ORDER BY deadline LIMIT ?"
+    return [(row[0], from_row(row)) for row in await connection.fetch(sql, now, limit)]
+
+
+async def set_aside(connection: Connection, game_id: int, now: float) -> None:
+    """Keep an unreadable row, but out of the sweep and the limits."""
+    sql = "UPDATE games SET deadline = NULL, ended_at = ?, version = version + 1 WHERE id = ?"
+    await connection.execute(sql, now, game_id)
+
+
+async def extend_deadlines(
+    connection: Connection, shards: Shards, since: float, now: float
+) -> None:
+    """Give back the time between ``since`` and ``now``."""
+    await connection.execute(
+        "UPDATE games SET version = version + 1, deadline = CASE"
+        # Nobody gets more than a full clock, even if they moved after ``since``.
+        " WHEN started = 1 AND deadline - clock > ? THEN CAST(? AS DOUBLE PRECISION) + clock"
+        f" ELSE deadline + ? END WHERE deadline IS NOT NULL AND {_in(shards)}",
+        since,
+        now,
+        now - since,
+    )
+
+
+async def most_urgent(connection: Connection, shards: Shards, limit: int) -> list[Game]:
+    """The live games between people whose deadlines come first."""
+    sql = f"{_SELECT} WHERE deadline IS NOT NULL AND level IS NULL AND {_in(shards)}"
+    return _readable(await connection.fetch(f"{sql} ORDER BY deadline LIMIT ?", limit))
+
+
+def _either_seat(condition: str) -> str:
+    return f"{_SELECT} WHERE x = ? AND {condition} UNION ALL {_SELECT} WHERE o = ? AND {condition}"
+
+
+def _in(shards: Shards) -> str:
+    return f"shard_key % {shards.count:d} IN ({', '.join(f'{n:d}' for n in shards.ids)})"
+
+
+def _readable(rows: Iterable[Row]) -> list[Game]:
+    return [game for game in map(from_row, rows) if game]

@@ -1,0 +1,50 @@
+"""From the ``database`` setting to an open database."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.util import find_spec
+
+from catsgame.core.shards import Shards
+from catsgame.storage import schema
+from catsgame.storage.database import Database, StorageError
+from catsgame.storage.sqlite import Sqlite
+
+
+def is_url(location: str) -> bool:
+    return "://" in location
+
+
+@asynccontextmanager
+async def connect(location: str, *, writable: bool = False) -> AsyncIterator[Database]:
+    """The database as it is. A writable SQLite file is created if it is missing."""
+    database = await _open(location, writable)
+    try:
+        yield database
+    finally:
+        await database.close()
+
+
+@asynccontextmanager
+async def open_for_play(location: str, shards: Shards) -> AsyncIterator[Database]:
+    """The database, claimed and up to date. One that cannot be used is left untouched."""
+    async with connect(location, writable=True) as database:
+        await database.check_integrity(thorough=False)
+        await schema.stored_version(database)
+        await database.claim(shards)
+        await schema.migrate(database)
+        # Changes nothing, but fails now if writing is not allowed.
+        await database.transact(lambda c: c.execute(f"DELETE FROM {schema.LEDGER} WHERE 1 = 0"))
+        yield database
+
+
+async def _open(location: str, writable: bool) -> Database:
+    if not is_url(location):
+        return await Sqlite.open(location, writable=writable)
+    scheme = location.partition("://")[0]
+    if scheme not in ("postgresql", "postgres"):
+        raise StorageError(f"A database is a file path or a postgresql:// URL, not {scheme}://.")
+    if not find_spec("asyncpg"):
+        raise StorageError('PostgreSQL needs the extra "postgres": pip install asyncpg')
+    from catsgame.storage.postgres import Postgres
+
+    return await Postgres.open(location)
