@@ -37,7 +37,7 @@ def test_the_first_hint_is_the_centre():
     assert (hint.move, hint.reason) == (4, Reason.TAKES_CENTRE)
 
 
-@settings(deadline=None, max_examples=60)
+@settings(deadline=None, derandomize=True, max_examples=60)
 @given(st.sampled_from(["classic", "horizontal-3"]), st.integers(0, 2**32), st.integers(0, 12))
 def test_a_small_review_is_exact_however_early_the_game_stopped(variant, seed, length):
     moves = random_moves(variant, seed)[:length]

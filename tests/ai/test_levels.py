@@ -99,7 +99,7 @@ def test_hard_can_be_beaten():
     assert losses > 0
 
 
-@settings(deadline=None, max_examples=40)
+@settings(deadline=None, derandomize=True, max_examples=40)
 @given(st.sampled_from(SMALL_VARIANTS), st.sampled_from(Level), st.integers())
 def test_a_seed_fixes_a_whole_legal_game(variant, level, seed):
     position = new_position(variant)

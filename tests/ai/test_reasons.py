@@ -100,7 +100,7 @@ def check_random_game(variant, seed):
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-@settings(deadline=None, max_examples=8)
+@settings(deadline=None, derandomize=True, max_examples=8)
 @given(seed=st.integers(0, 2**32))
 def test_the_reason_for_any_move_is_true(variant, seed):
     check_random_game(variant, seed)

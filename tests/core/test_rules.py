@@ -12,7 +12,7 @@ from catsgame.core.variants import VARIANTS, replay
 
 pytestmark = pytest.mark.parametrize("variant", VARIANTS)
 seeds = given(seed=st.integers(0, 2**32))
-quick = settings(deadline=None, max_examples=12)
+quick = settings(deadline=None, derandomize=True, max_examples=12)
 
 
 def random_game(variant, seed):

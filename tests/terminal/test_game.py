@@ -74,6 +74,12 @@ def test_again_swaps_sides(session):
     assert "The AI played" in second
 
 
+def test_commands_at_the_wrong_time_are_explained(session):
+    _, early, _, late, _ = session("review", "resign", "hint").split("> ")
+    assert "Finish or resign" in early
+    assert "The game is over" in late
+
+
 def test_quit_stops_reading(session):
     assert "The AI played" not in session("QUIT", "5")
 

@@ -47,7 +47,7 @@ def test_a_bad_move_is_explained(variant, moves, text, problem):
         read_move(ENGLISH, replay(variant, moves), text)
 
 
-@settings(deadline=None)
+@settings(deadline=None, derandomize=True)
 @given(st.sampled_from(list(VARIANTS)), st.text() | st.text("0123456789 ,", max_size=5))
 def test_any_text_is_a_legal_move_or_is_explained(variant, text):
     position = replay(variant, [4])

@@ -29,7 +29,7 @@ _REASONS = {
 _OUTLOOKS = {
     Value.WIN: msgid("You can force a win from here."),
     Value.DRAW: msgid("With best play on both sides, this is a draw."),
-    Value.LOSS: msgid("Your opponent can force a win, but still has to find it."),
+    Value.LOSS: msgid("With best play on both sides, your opponent wins from here."),
 }
 
 _KEPT_VALUES: dict[Value | None, str] = {

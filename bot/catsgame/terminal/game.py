@@ -76,6 +76,8 @@ class _Game:
                 case "a" | "again", True:
                     self.side = self.side.other
                     self._start()
+                case "review" | "again", False:
+                    self.screen.say(tr("Finish or resign this game first."), "yellow")
                 case ("?" | "help" | "", _) | (_, True):
                     self._show_help()
                 case _:

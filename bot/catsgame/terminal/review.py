@@ -15,7 +15,7 @@ from catsgame.terminal.screen import Screen
 
 _MOST_SECONDS_PER_MOVE = 0.25
 _BARS = "▁▂▃▄▅▆▇█"
-_ASCII_BARS = "_.-'^"
+_ASCII_BARS = "_.-*#"
 _STYLES = {
     Verdict.MISTAKE: "bold red",
     Verdict.ALLOWS_WIN: "bold red",
