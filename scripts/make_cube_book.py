@@ -13,7 +13,7 @@ from pathlib import Path
 from numba import njit
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from catsgame.ai.compiled.cube.bitboards import CELLS, ONE, Bits, promise, winning_cells
+from catsgame.ai.compiled.cube.bitboards import CELLS, ONE, Bits, lead, winning_cells
 from catsgame.ai.compiled.cube.book import BOOK_PATH, write_book
 from catsgame.ai.compiled.cube.forcing import (
     ANY_LENGTH,
@@ -25,18 +25,19 @@ from catsgame.ai.compiled.cube.proof import PROOF_FUEL
 from catsgame.ai.compiled.cube.symmetry import canonical, canonical_key
 from catsgame.ai.compiled.deepening import new_stop_flag
 
-CANDIDATES = 12
+CANDIDATES = 12  # X's moves in each position
 INFINITY = 1 << 60
 # The player finds each later move of a sequence afresh, on a turned cube: leave it a margin.
 LEAF_FUEL = PROOF_FUEL // 10
 # Staying a little longer with a child than its numbers ask saves going back and forth.
 PATIENCE = 1.25
 CORNER = 0
-THREAT_BONUS = 8
+THREAT_BONUS = 8  # for a move that threatens a forced sequence, in the units of `lead`
 
 
 @njit
 def has_forced_win(mine, theirs, memory, stop):
+    """Whether the mover wins by force. Starts afresh, as running out of fuel spoils the memory."""
     if winning_cells(mine, theirs):
         return True
     memory["fuel"] = LEAF_FUEL
@@ -67,13 +68,13 @@ def unsettled_replies(x, o, memory, stop):
 
 @njit
 def rated_moves(x, o, memory, stop):
-    """X's moves as (rating, cell, position). Those that threaten a forced sequence rate highest."""
+    """X's moves as (rating, cell, position)."""
     allowed = winning_cells(o, x) or ~(x | o)
     moves = []
     for cell in range(CELLS):
         move = ONE << Bits(cell)
         if move & allowed:
-            rating = promise(x | move, o) - promise(o, x | move)
+            rating = lead(x | move, o)
             rating += THREAT_BONUS * has_forced_win(x | move, o, memory, stop)
             moves.append((rating, cell, canonical(x | move, o, 0)[:2]))
     return moves

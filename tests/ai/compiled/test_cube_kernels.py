@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from catsgame.ai.compiled import cube
-from catsgame.ai.compiled.cube.bitboards import GRID, Bits, threatening_cells, winning_cells
+from catsgame.ai.compiled.cube.bitboards import GRID, Bits, lead, threatening_cells, winning_cells
 from catsgame.ai.compiled.cube.forcing import (
     ANY_LENGTH,
     forcing_move,
@@ -106,6 +106,16 @@ def test_threats_and_forks_follow_the_rules(pair):
     threats, forks = threatening_cells(Bits(mine), Bits(theirs))
     assert cells_of(threats) == [cell for cell, made in threes_made.items() if made >= 1]
     assert cells_of(forks) == [cell for cell, made in threes_made.items() if made >= 2]
+
+
+@seeded
+@given(boards())
+def test_the_lead_counts_the_open_lines_of_both_sides(pair):
+    def worth(mine, theirs):
+        marks = [(line & mine).bit_count() for line in GRID.lines if not line & theirs]
+        return 2 * marks.count(1) + 7 * marks.count(2)
+
+    assert lead(*map(Bits, pair)) == worth(*pair) - worth(*reversed(pair))
 
 
 def test_there_are_192_symmetries_and_each_keeps_the_lines():

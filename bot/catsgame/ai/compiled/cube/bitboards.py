@@ -21,6 +21,10 @@ CELLS = 64
 NONE = Bits(0)
 ONE = Bits(1)
 
+# What an open line is worth by the marks in it. Three are worth nothing: they get blocked.
+_WORTH_OF_ONE = 2
+_WORTH_OF_TWO = 7
+
 
 def _directions() -> Table:
     """A row for each direction: the step between cells, and the first cells of its lines."""
@@ -31,6 +35,7 @@ def _directions() -> Table:
 
 
 _DIRECTIONS = _directions()
+_DIRECTIONS.setflags(write=False)
 
 
 @njit(nogil=True)
@@ -96,10 +101,12 @@ def threatening_cells(mine: Bits, theirs: Bits) -> tuple[Bits, Bits]:
 
 
 @njit(nogil=True)
-def promise(mine: Bits, theirs: Bits) -> int:
-    """A guess at what my open lines are worth."""
+def lead(mine: Bits, theirs: Bits) -> int:
+    """A guess at how much more my open lines are worth than theirs."""
     worth = 0
     for direction in range(len(_DIRECTIONS)):
-        ones, twos, _ = _open_lines(mine, theirs, direction)
-        worth += 2 * count(ones) + 7 * count(twos)
+        my_ones, my_twos, _ = _open_lines(mine, theirs, direction)
+        their_ones, their_twos, _ = _open_lines(theirs, mine, direction)
+        worth += _WORTH_OF_ONE * (count(my_ones) - count(their_ones))
+        worth += _WORTH_OF_TWO * (count(my_twos) - count(their_twos))
     return worth

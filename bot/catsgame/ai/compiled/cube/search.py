@@ -17,8 +17,8 @@ from catsgame.ai.compiled.cube.bitboards import (
     ONE,
     Bits,
     count,
+    lead,
     lowest,
-    promise,
     slot,
     winning_cells,
 )
@@ -63,9 +63,7 @@ def _rank_moves(
         elif move == favourite:
             ranks[cell] = _FIRST
         else:
-            ranks[cell] = (
-                cutoffs[cell] + promise(mine | move, theirs) - promise(theirs, mine | move)
-            )
+            ranks[cell] = cutoffs[cell] + lead(mine | move, theirs)
 
 
 @njit(nogil=True)
@@ -107,7 +105,7 @@ def negamax(
         # A block is no choice, so it costs no depth.
         return -negamax(theirs, mine | block, depth, -beta, -alpha, tables, memory, stop)[0], block
     if depth == 0:
-        return promise(mine, theirs) - promise(theirs, mine), NONE
+        return lead(mine, theirs), NONE
 
     entry = tables["entries"][slot(mine, theirs, _SLOTS)]
     favourite = NONE

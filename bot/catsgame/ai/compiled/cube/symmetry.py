@@ -27,6 +27,7 @@ def _images() -> Table:
 
 
 _IMAGES = _images()
+_IMAGES.setflags(write=False)
 
 
 @njit(nogil=True)
