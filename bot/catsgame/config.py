@@ -36,6 +36,10 @@ class ConfigError(Exception):
     """The message says what is wrong and how to fix it. It never repeats a secret."""
 
 
+class UnknownKey(ConfigError):
+    pass
+
+
 def _one_of(choices: Iterable[str]) -> BeforeValidator:
     def check(value: object) -> str:
         if (name := str(value).strip().lower()) not in choices:
@@ -83,8 +87,8 @@ class GamesConfig(_Section):
     variant: Variant = "classic"
     level: Annotated[Level, _one_of(Level)] = Level.MASTER
     clock: Annotated[str, _one_of(CLOCKS)] = "5m"
-    challenge_minutes: int = Field(10, ge=1, le=10_080)
-    idle_minutes: int = Field(60, ge=1, le=525_600)
+    challenge_minutes: int = Field(default=10, ge=1, le=10_080)
+    idle_minutes: int = Field(default=60, ge=1, le=525_600)
 
     @model_validator(mode="after")
     def _default_is_on(self) -> Self:
@@ -94,25 +98,25 @@ class GamesConfig(_Section):
 
 
 class LimitsConfig(_Section):
-    games_per_user: int = Field(5, ge=1)
-    games_per_channel: int = Field(20, ge=1)
-    requests_per_minute: int = Field(30, ge=1)
-    in_flight: int = Field(200, ge=1)
+    games_per_user: int = Field(default=5, ge=1)
+    games_per_channel: int = Field(default=20, ge=1)
+    requests_per_minute: int = Field(default=30, ge=1)
+    in_flight: int = Field(default=200, ge=1)
 
 
 class AiConfig(_Section):
-    seconds: float = Field(1.0, ge=0.01, le=60)
-    threads: int = Field(0, ge=0, le=256)
-    queue: int = Field(200, ge=1)
+    seconds: float = Field(default=1.0, ge=0.01, le=60)
+    threads: int = Field(default=0, ge=0, le=256)
+    queue: int = Field(default=200, ge=1)
 
 
 class HttpConfig(_Section):
-    port: int = Field(0, ge=0, le=65535)
-    host: str = Field("127.0.0.1", min_length=1)
+    port: int = Field(default=0, ge=0, le=65535)
+    host: str = Field(default="127.0.0.1", min_length=1)
 
 
 class ShardsConfig(_Section):
-    count: int = Field(0, ge=0, le=MAX_SHARDS)
+    count: int = Field(default=0, ge=0, le=MAX_SHARDS)
     ids: Annotated[tuple[int, ...], BeforeValidator(_ranges)] = ()
 
     @model_validator(mode="after")
@@ -124,7 +128,9 @@ class ShardsConfig(_Section):
 
 class Config(_Section):
     token: Annotated[SecretStr, BeforeValidator(_bare_token)] = SecretStr("")
-    database: str = Field("catsgame.db", min_length=1, repr=False)  # a URL may hold a password
+    database: str = Field(
+        default="catsgame.db", min_length=1, repr=False
+    )  # a URL may hold a password
     log_level: Annotated[str, _one_of(["debug", "info", "warning", "error"])] = "info"
     games: GamesConfig = GamesConfig()
     limits: LimitsConfig = LimitsConfig()
@@ -173,7 +179,7 @@ def read_file(path: Path) -> dict[str, object]:
         if key in found:
             raise ConfigError(f"{path}: {key} is set twice.")
         if key not in known:
-            raise ConfigError(f"{path}: unknown key {key}. Did you mean {_nearest(key, known)}?")
+            raise UnknownKey(f"{path}: unknown key {key}. Did you mean {_nearest(key, known)}?")
         if isinstance(value, bool):
             raise ConfigError(f"{path}: {key} cannot be true or false. See config.example.toml.")
         found[key] = value
@@ -184,7 +190,9 @@ def _parse(path: Path) -> dict[str, Any]:
     try:
         raw = path.read_bytes()
         is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return tomllib.loads(re.sub(r"\r\n?", "\n", raw.decode("utf-16" if is_utf16 else "utf-8-sig")))
+        return tomllib.loads(
+            re.sub(r"\r\n?", "\n", raw.decode("utf-16" if is_utf16 else "utf-8-sig"))
+        )
     except OSError as error:
         raise ConfigError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
@@ -224,5 +232,7 @@ def _read_environment(environ: Mapping[str, str]) -> dict[str, tuple[object, str
                 raise ConfigError(f"Unknown variable {name}. Did you mean {near[0]}?")
             log.warning("Ignoring the unknown variable %s", name)
     return {
-        key: (environ[name], name) for name, key in variables.items() if environ.get(name, "").strip()
+        key: (environ[name], name)
+        for name, key in variables.items()
+        if environ.get(name, "").strip()
     }

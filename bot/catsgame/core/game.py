@@ -96,6 +96,10 @@ class Game:
     def can_undo(self) -> bool:
         return self.against_ai and len(self.moves) > (self.x == AI)
 
+    @property
+    def could_be_rated(self) -> bool:
+        return bool(self.place.guild_id) and not self.against_ai and len(self.moves) >= 2
+
     def player(self, mark: Mark) -> int:
         return self.x if mark is Mark.X else self.o
 
@@ -137,7 +141,9 @@ class Game:
             raise Refusal(Why.CELL_TAKEN if taken else Why.ILLEGAL_MOVE) from None
         moved = self._reposition(position, (*self.moves, cell), now)
         if outcome := position.outcome():
-            return moved.end(Ending.LINE if outcome.winner else Ending.FULL_BOARD, now, outcome.winner)
+            return moved.end(
+                Ending.LINE if outcome.winner else Ending.FULL_BOARD, now, outcome.winner
+            )
         return moved
 
     def look_at(self, user: int, focus: int | None, seen: int) -> Game:
@@ -201,6 +207,10 @@ class Game:
             self, ending=ending, winner=winner, ended_at=now, deadline=None, draw_offer=None
         )
 
+    def leave(self, user: int, now: float) -> Game:
+        """Resign or, before the start, call the challenge off."""
+        return self.resign(user, now) if self.started else self.decline(user, now)
+
     def ask_rematch(self, user: int, new_id: int) -> Game:
         """Offer a rematch. Once both sides want one, ``rematch_id`` is set to ``new_id``."""
         mark = self.mark_of(user)
@@ -222,7 +232,9 @@ class Game:
 
     def shown_in(self, message_id: int) -> Game:
         """The newest message is the board. Discord's ids grow with time."""
-        return self if message_id <= (self.message_id or 0) else replace(self, message_id=message_id)
+        return (
+            self if message_id <= (self.message_id or 0) else replace(self, message_id=message_id)
+        )
 
     def _reposition(self, position: Position, moves: tuple[int, ...], now: float) -> Game:
         return replace(

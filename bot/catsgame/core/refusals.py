@@ -55,6 +55,7 @@ class Why(Enum):
     # Everything else
     NOTHING_TO_REVIEW = auto()
     NO_LIVE_GAMES = auto()
+    SAME_EMOJI = auto()
     UNKNOWN_BUTTON = auto()
 
 

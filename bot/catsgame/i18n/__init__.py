@@ -7,6 +7,7 @@ import io
 from functools import cache
 from pathlib import Path
 
+from babel import Locale
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
@@ -18,6 +19,7 @@ class Language:
 
     def __init__(self, code: str, catalogue: gettext.NullTranslations) -> None:
         self.code = code
+        self.locale = Locale.parse(code, sep="-")
         self._catalogue = catalogue
 
     def __call__(self, text: str, /, **values: object) -> str:
@@ -29,8 +31,8 @@ class Language:
     @property
     def name(self) -> str:
         """What the language calls itself."""
-        # Translators: the name of your own language, in that language.
-        return self(msgid("English"))
+        name = self.locale.language_name or self.code
+        return name[0].upper() + name[1:]
 
 
 def msgid(text: str) -> str:

@@ -107,7 +107,9 @@ async def live_for_user(connection: Connection, user: int) -> list[Game]:
 
 
 async def live_in_channel(connection: Connection, place: Place, limit: int) -> list[Game]:
-    sql = f"{_SELECT} WHERE guild_id = ? AND channel_id = ? AND ended_at IS NULL ORDER BY id LIMIT ?"
+    sql = (
+        f"{_SELECT} WHERE guild_id = ? AND channel_id = ? AND ended_at IS NULL ORDER BY id LIMIT ?"
+    )
     return _readable(await connection.fetch(sql, place.guild_id, place.channel_id, limit))
 
 

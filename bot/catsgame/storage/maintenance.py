@@ -10,7 +10,8 @@ from pathlib import Path
 from catsgame.core.shards import Shards
 from catsgame.storage import games, schema
 from catsgame.storage.database import Connection, Database, Row, StorageError, placeholders
-from catsgame.storage.opening import connect
+from catsgame.storage.opening import connect, is_url
+from catsgame.storage.sqlite import usable_path
 
 BATCH = 2000
 Progress = Callable[[int, int], None]  # rows done, rows in all
@@ -28,9 +29,14 @@ class Report:
 
 async def inspect(location: str) -> Report:
     """Check a database without changing it. The bot may be running."""
+    latest = max(schema.migrations())
+    if not is_url(location):
+        path = await asyncio.to_thread(usable_path, location)
+        if not await asyncio.to_thread(path.exists):
+            return Report(str(path), 0, latest)
     async with connect(location) as database:
         await database.check_integrity(thorough=True)
-        version, latest = await schema.stored_version(database), max(schema.migrations())
+        version = await schema.stored_version(database)
         if version < latest:
             return Report(database.name, version, latest)
         async with database.snapshot() as view:

@@ -29,7 +29,11 @@ TIMEOUT_SECONDS = 10
 # Advisory locks are pairs of integers: (LOCKS, 0) to migrate, (LOCKS + count, id) for a shard.
 LOCKS = 0x0CA7 << 16
 # A machine that vanishes would otherwise keep its shards claimed for hours.
-KEEPALIVE = {"tcp_keepalives_idle": "20", "tcp_keepalives_interval": "5", "tcp_keepalives_count": "3"}
+KEEPALIVE = {
+    "tcp_keepalives_idle": "20",
+    "tcp_keepalives_interval": "5",
+    "tcp_keepalives_count": "3",
+}
 
 
 class PostgresConnection(Connection):

@@ -16,11 +16,14 @@ _SAVE_RIVALRY = upsert("rivalries", "low_id, high_id, guild_id, variant", _RIVAL
 _SETTLEMENT = (
     "x_wins, draws, o_wins, x_before, x_after, x_provisional, o_before, o_after, o_provisional"
 )
+_UNRATED = (None,) * 6
 
 
 async def standings(connection: Connection, guild_id: int, user: int) -> dict[str, Standing]:
     """A player's record in each variant."""
-    rows = await connection.fetch(f"{_STANDINGS} WHERE user_id = ? AND guild_id = ?", user, guild_id)
+    rows = await connection.fetch(
+        f"{_STANDINGS} WHERE user_id = ? AND guild_id = ?", user, guild_id
+    )
     return {standing.variant: standing for standing in map(_standing, rows)}
 
 
@@ -57,7 +60,8 @@ async def rivalries(
     connection: Connection, guild_id: int, user: int, opponent: int
 ) -> dict[str, Rivalry]:
     """The two players' games in each variant, from ``user``'s side."""
-    sql = f"SELECT variant, {_RIVALRY} FROM rivalries WHERE low_id = ? AND high_id = ? AND guild_id = ?"
+    key = "low_id = ? AND high_id = ? AND guild_id = ?"
+    sql = f"SELECT variant, {_RIVALRY} FROM rivalries WHERE {key}"
     rows = await connection.fetch(sql, *sorted((user, opponent)), guild_id)
     found = {row[0]: Rivalry(Tally(*row[1:4]), *row[4:]) for row in rows}
     return found if user < opponent else {key: one.reversed for key, one in found.items()}
@@ -84,7 +88,7 @@ async def settlement(connection: Connection, game_id: int) -> Settlement | None:
 async def add_settlement(connection: Connection, game_id: int, settled: Settlement) -> None:
     ratings = [n for c in settled.changes or () for n in (c.before, c.after, int(c.provisional))]
     sql = f"INSERT INTO settlements (game_id, {_SETTLEMENT}) VALUES ({placeholders(10)})"
-    await connection.execute(sql, game_id, *_counts(settled.head_to_head), *ratings or [None] * 6)
+    await connection.execute(sql, game_id, *_counts(settled.head_to_head), *ratings or _UNRATED)
 
 
 def _counts(tally: Tally) -> tuple[int, int, int]:

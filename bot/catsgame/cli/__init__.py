@@ -1,0 +1,122 @@
+"""The ``catsgame`` command. Each subcommand imports only what it needs, so all start quickly."""
+
+import argparse
+import asyncio
+import math
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from catsgame.config import Config, ConfigError, find_file, load_config
+from catsgame.core.levels import Level
+from catsgame.core.position import Mark
+from catsgame.core.variants import VARIANTS
+from catsgame.storage.database import StorageError, Unreachable
+
+# From sysexits.h. A supervisor should retry the first, and leave the second to a person.
+EX_UNAVAILABLE, EX_CONFIG = 69, 78
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(argv)
+    try:
+        _dispatch(options)
+    except (Unreachable, ConnectionError) as error:
+        print(f"catsgame: {error}", file=sys.stderr)
+        return EX_UNAVAILABLE
+    except (ConfigError, StorageError) as error:
+        print(f"catsgame: {error}", file=sys.stderr)
+        return EX_CONFIG
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return 0
+
+
+def _dispatch(options: argparse.Namespace) -> None:
+    file = find_file(os.environ, getattr(options, "config", None))
+    if options.command in (None, "run"):
+        from catsgame.cli.run import run
+
+        asyncio.run(run(load_config(os.environ, file)))
+    elif options.command == "play":
+        _play(options, load_config(os.environ, file))
+    else:
+        from catsgame.cli import databases
+
+        if options.command == "check":
+            asyncio.run(databases.check(load_config(os.environ, file), file))
+        elif options.command == "backup":
+            asyncio.run(databases.back_up(load_config(os.environ, file), options.file))
+        else:
+            asyncio.run(databases.copy(options.source, options.target))
+
+
+def _play(options: argparse.Namespace, config: Config) -> None:
+    from catsgame import terminal
+    from catsgame.i18n import language_for
+
+    locale = next(
+        filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), ""
+    )
+    terminal.play(
+        language_for(locale.partition(".")[0].partition(":")[0]),
+        options.variant or config.games.variant,
+        Level(options.level or config.games.level),
+        None if options.side == "random" else Mark(options.side.upper()),
+        options.seconds or config.ai.seconds,
+        options.seed,
+    )
+
+
+def _parser() -> argparse.ArgumentParser:
+    shared = argparse.ArgumentParser(add_help=False)
+    shared.add_argument(
+        "--config",
+        type=Path,
+        metavar="FILE",
+        default=argparse.SUPPRESS,  # or the subcommand's default would erase an earlier value
+        help="the settings file (default: config.toml, if there is one)",
+    )
+    parser = argparse.ArgumentParser(
+        "catsgame",
+        description="Tic-tac-toe for Discord. With no command, runs the bot.",
+        parents=[shared],
+    )
+    parser.add_argument("--version", action="version", version=f"catsgame {version('catsgame')}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, purpose: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=purpose, description=purpose, parents=[shared])
+
+    command("run", "run the bot")
+    play = command("play", "play the AI in this terminal; needs no token")
+    play.add_argument(
+        "--variant",
+        type=str.lower,
+        choices=list(VARIANTS),
+        metavar="VARIANT",
+        help=", ".join(VARIANTS),
+    )
+    play.add_argument("--level", type=str.lower, choices=[level.value for level in Level])
+    play.add_argument("--side", type=str.lower, choices=["x", "o", "random"], default="x")
+    play.add_argument("--seconds", type=_seconds, help="the AI's time per move on the large boards")
+    play.add_argument("--seed", type=int, help="makes the AI's choices repeatable")
+    command("check", "check the settings and the database, and change nothing")
+    backup = command("backup", "copy the database to a new SQLite file, even while the bot runs")
+    backup.add_argument("file", type=Path, metavar="FILE")
+    copy = command("copy-database", "copy everything into an empty database; stop the bot first")
+    for name in ("source", "target"):
+        copy.add_argument(name, metavar=name.upper(), help="a file path or a postgresql:// URL")
+    return parser
+
+
+def _seconds(text: str) -> float:
+    try:
+        if 0 < float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not a positive number")

@@ -1,0 +1,95 @@
+"""``catsgame run``: the process around the bot. Logging, signals and start-up errors."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import aiohttp
+import discord
+
+from catsgame.assembly import assembled
+from catsgame.config import Config, ConfigError
+from catsgame.discord_ui.client import Bot
+from catsgame.storage.database import Database
+
+log = logging.getLogger("catsgame")
+
+GET_A_TOKEN = (
+    "Open your application at https://discord.com/developers/applications, press Reset Token on"
+    " its Bot page, and put the token in the DISCORD_TOKEN environment variable."
+)
+WRONG_TOKEN = f"Discord rejected the token. {GET_A_TOKEN}"
+FATAL_CLOSE_CODES = {
+    4004: WRONG_TOKEN,
+    4010: "Discord rejected the shards. Check shards.count and shards.ids.",
+    4011: "Discord needs more shards. Raise shards.count, or set it to 0.",
+}
+
+
+async def run(config: Config) -> None:
+    token = config.token.get_secret_value()
+    if not token:
+        raise ConfigError(
+            f"There is no token. {GET_A_TOKEN}\nTo try the game without one: catsgame play"
+        )
+    _start_logging(config.log_level, token)
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        with suppress(NotImplementedError):  # Windows, where Ctrl-C cancels us instead
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+
+    # The game comes off before the bot closes, so that presses in hand are still answered.
+    async with Bot(config.shards) as bot, assembled(bot, config, guest=False) as assembly:
+        log.info("Games are kept in %s", assembly.database.name)
+        serving = asyncio.create_task(_serve(bot, token, assembly.database))
+        serving.add_done_callback(lambda _: stop.set())
+        await stop.wait()
+        if serving.done():
+            serving.result()
+        serving.cancel()
+    log.info("Stopped. Every game will go on at the next start")
+
+
+async def _serve(bot: Bot, token: str, database: Database) -> None:
+    with _explained():
+        await bot.login(token)
+        log.info("Logged in as %s. Invite it to a server: %s", bot.user, bot.invite_link())
+        if not bot.shard_ids or 0 in bot.shard_ids:
+            await bot.register_commands(database)
+        await bot.connect()
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except discord.LoginFailure:
+        raise ConfigError(WRONG_TOKEN) from None
+    except discord.ConnectionClosed as error:
+        if error.code in FATAL_CLOSE_CODES:
+            raise ConfigError(FATAL_CLOSE_CODES[error.code]) from None
+        raise ConnectionError(f"Discord closed the connection with code {error.code}.") from None
+    except (discord.HTTPException, discord.GatewayNotFound) as error:
+        raise ConnectionError(f"Discord is not working normally: {error}") from None
+    except (aiohttp.ClientError, OSError) as error:
+        reason = str(error) or "timed out"
+        raise ConnectionError(f"Cannot reach Discord. Check the network. ({reason})") from None
+
+
+class _Redacting(logging.Formatter):
+    def __init__(self, token: str) -> None:
+        super().__init__("%(asctime)s %(levelname)-7s %(name)s: %(message)s")
+        self._token = token
+
+    def format(self, record: logging.LogRecord) -> str:
+        return super().format(record).replace(self._token, "[token]")
+
+
+def _start_logging(level: str, token: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Redacting(token))
+    # Libraries stay above debug, where they would log interaction tokens and users' names.
+    logging.basicConfig(level="INFO" if level == "debug" else level.upper(), handlers=[handler])
+    log.setLevel(level.upper())

@@ -1,0 +1,1 @@
+"""Discord: commands and presses in, messages out."""

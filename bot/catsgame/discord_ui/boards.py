@@ -1,0 +1,190 @@
+"""Keeping each game's message right. Edits go out in order, and only after the commit."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+import discord
+
+from catsgame.core.game import Ending, Game
+from catsgame.core.position import Mark
+from catsgame.core.refusals import Refusal, Why
+from catsgame.discord_ui.boundary import DISCORD_ERRORS
+from catsgame.discord_ui.channel_edits import ChannelEdits
+from catsgame.discord_ui.reply import NO_MENTIONS, Reply
+from catsgame.discord_ui.screens.board import Look, board_screen, control_ids, moved_screen
+from catsgame.discord_ui.screens.parts import Screen
+from catsgame.i18n import language_for
+from catsgame.service.ai_turns import AiTurns, Turn, moved_in
+from catsgame.service.games import Games
+from catsgame.service.preferences import Preferences
+from catsgame.service.records import Records
+from catsgame.service.tasks import Tasks
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+# An AI reply this quick goes out in the same update as the player's move.
+QUICK_SECONDS = 0.25
+MISSING_PERMISSIONS, INVALID_BODY = 50013, 50035
+
+
+class Boards:
+    def __init__(
+        self,
+        games: Games,
+        ai_turns: AiTurns,
+        records: Records,
+        preferences: Preferences,
+        edits: ChannelEdits,
+        tasks: Tasks,
+    ) -> None:
+        self._games = games
+        self._ai_turns = ai_turns
+        self._records = records
+        self._preferences = preferences
+        self._edits = edits
+        self._tasks = tasks
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    def lock(self, game_id: int) -> asyncio.Lock:
+        """Held from loading a game until its board is sent, so an old one never replaces a new."""
+        return self._locks.setdefault(game_id, asyncio.Lock())
+
+    async def pressed(self, reply: Reply, game_id: int) -> Game:
+        """The game behind a press, with its clock applied. Hold the lock."""
+        game = await self._games.load(game_id)
+        if (game.place.guild_id, game.place.channel_id) != (reply.guild_id, reply.channel_id):
+            raise Refusal(Why.NO_SUCH_GAME)
+        return await self._games.change(game, Game.run_out)
+
+    async def adopt(self, reply: Reply, game: Game) -> Game:
+        """Learn the pressed board's id, if a crash came between posting it and storing that."""
+        message = reply.interaction.message
+        if message and message.id != game.message_id and _ids_on(message, game):
+            return await self._games.change(game, lambda g, _: g.shown_in(message.id))
+        return game
+
+    async def retire(self, reply: Reply, game: Game) -> bool:
+        """If the pressed board has been posted again, point it to the new one."""
+        message = reply.interaction.message
+        if not message or message.id >= (game.message_id or 0) or not _ids_on(message, game):
+            return False
+        await reply.update(moved_screen((await self.look(game)).language, game))
+        return True
+
+    async def update(self, reply: Reply, game: Game) -> None:
+        """Answer a press with the board. Hold the lock."""
+        game = await self._with_quick_ai_move(reply, game)
+        await self._update(reply, game)
+
+    async def put_right(self, reply: Reply, game: Game) -> None:
+        """Redraw the pressed board if it is out of date. Hold the lock."""
+        message = reply.interaction.message
+        shown = _ids_on(message, game) if message else set()
+        if shown and shown != control_ids(game, await self.look(game)):
+            await self.update(reply, game)
+
+    async def post(self, reply: Reply, game: Game, ping: int | None = None) -> None:
+        """Answer with a new message, which becomes the game's board. Hold the lock."""
+        old = game
+        game = await self._with_quick_ai_move(reply, game)
+        try:
+            message_id = await self._draw(game, reply.can_attach, partial(reply.post, ping=ping))
+        except discord.HTTPException as error:
+            # After a 5xx the board may be there all the same, and its first press will tell us.
+            if error.status < 500 and game.id == reply.interaction.id:
+                await self._games.change(
+                    game, lambda g, now: g if g.ending else g.end(Ending.ABORTED, now)
+                )
+            raise
+        game = await self._games.change(game, lambda g, _: g.shown_in(message_id))
+        if old.message_id:
+            screen = moved_screen((await self.look(game)).language, game)
+            self._edits.request(old, partial(self._edit, old, screen))
+
+    def redraw(self, game: Game) -> None:
+        """Bring a board up to date soon, when there is no press to answer."""
+        self._edits.request(game, partial(self._redraw, game))
+
+    async def look(self, game: Game, can_attach: bool = True) -> Look:
+        server = await self._preferences.of_server(game.place.guild_id)
+        emoji = {Mark.X: server.x_emoji, Mark.O: server.o_emoji}
+        return Look(language_for(server.language or game.place.locale), can_attach, emoji)
+
+    async def _with_quick_ai_move(self, reply: Reply, game: Game) -> Game:
+        if not game.ai_to_move:
+            return game
+        turn = self._ai_turns.begin(game)
+        if moved := await moved_in(turn, QUICK_SECONDS):
+            return moved
+        self._tasks.spawn("Showing the AI's move", self._show_ai_move(reply, turn))
+        return game
+
+    async def _show_ai_move(self, reply: Reply, turn: Turn) -> None:
+        if not (moved := await moved_in(turn)):
+            return
+        async with self.lock(moved.id):
+            game = await self._games.latest(moved)
+            if reply.shown_id == game.message_id:
+                with suppress(*DISCORD_ERRORS):  # _update has asked for a redraw
+                    await self._update(reply, game)
+            else:
+                self.redraw(game)
+
+    async def _update(self, reply: Reply, game: Game) -> None:
+        try:
+            await self._draw(game, reply.can_attach, reply.update)
+        except DISCORD_ERRORS:
+            self.redraw(game)  # the move is stored, so try the other way to show it
+            raise
+
+    async def _redraw(self, game: Game) -> None:
+        async with self.lock(game.id):
+            game = await self._games.latest(game)
+            await self._draw(game, game.place.can_attach, partial(self._edit, game))
+
+    async def _edit(self, game: Game, screen: Screen) -> None:
+        await self._edits.message_of(game).edit(
+            view=screen.view, attachments=screen.files(), allowed_mentions=NO_MENTIONS
+        )
+
+    async def _draw(
+        self, game: Game, can_attach: bool, send: Callable[[Screen], Awaitable[T]]
+    ) -> T:
+        """Send the board, without whatever decoration Discord turns out to refuse."""
+        look, settled = await self.look(game, can_attach), await self._records.settlement(game)
+        while True:
+            screen = await board_screen(game, look, settled)
+            try:
+                return await send(screen)
+            except discord.HTTPException as error:
+                if error.code == MISSING_PERMISSIONS and screen.picture:
+                    look = replace(look, pictures=False)
+                elif (
+                    error.code == INVALID_BODY
+                    and "emoji" in error.text
+                    and any(look.emoji.values())
+                ):
+                    log.info("Server %s is back to X and O: its emoji is gone", game.place.guild_id)
+                    look = replace(look, emoji={})
+                    clear = partial(replace, x_emoji=None, o_emoji=None)
+                    await self._preferences.change_server(game.place.guild_id, clear)
+                else:
+                    raise
+
+
+def _ids_on(message: discord.Message, game: Game) -> set[str]:
+    """The ids of this game's controls on a message."""
+    found, components = set(), list(message.components)
+    while components:
+        component = components.pop()
+        components += getattr(component, "children", ())
+        if f":{game.id}:" in (custom_id := getattr(component, "custom_id", None) or ""):
+            found.add(custom_id)
+    return found

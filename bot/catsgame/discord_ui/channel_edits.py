@@ -1,0 +1,86 @@
+"""Edits that answer no press, such as timeouts, paced to stay inside Discord's rate limits.
+
+Each is tried once. A board that cannot be edited is put right by its next press.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+
+import discord
+
+from catsgame.core.game import Game
+from catsgame.discord_ui.boundary import DISCORD_ERRORS
+from catsgame.monitoring.metrics import Metrics
+from catsgame.service.tasks import Tasks
+from catsgame.service.throttle import Throttle
+
+log = logging.getLogger(__name__)
+
+Edit = Callable[[], Awaitable[None]]
+
+MAX_WAITING = 10_000
+PER_SECOND = 35  # of the 50 that Discord allows all of a bot's processes together
+CHANNEL_INTERVAL = 1.5  # at most five edits in five seconds
+# On messages over an hour old, Discord allows a channel only three edits in six seconds.
+OLD_SECONDS, OLD_CHANNEL_INTERVAL = 55 * 60, 2.1
+
+
+class ChannelEdits:
+    """``share`` is this process's part of the bot, from 0 to 1."""
+
+    def __init__(
+        self, client: discord.Client, tasks: Tasks, metrics: Metrics, share: float
+    ) -> None:
+        self._client = client
+        self._tasks = tasks
+        self._metrics = metrics
+        self._waiting: dict[int, dict[int, Edit]] = {}  # by channel id, then message id
+        self._count = 0
+        self._overall = Throttle(1 + int(4 * share), 1 / (PER_SECOND * share))
+        self._overall_queue = asyncio.Lock()
+        self._per_channel = Throttle(2, CHANNEL_INTERVAL)
+        self._old_per_channel = Throttle(1, OLD_CHANNEL_INTERVAL)
+
+    def message_of(self, game: Game) -> discord.PartialMessage:
+        assert game.message_id
+        channel = self._client.get_partial_messageable(game.place.channel_id)
+        return channel.get_partial_message(game.message_id)
+
+    def request(self, game: Game, edit: Edit) -> None:
+        """Run ``edit`` in its turn. It replaces one that is still waiting for the same message."""
+        if not (game.message_id and game.place.reachable) or self._count >= MAX_WAITING:
+            return
+        channel_id = game.place.channel_id
+        if channel_id not in self._waiting:
+            self._waiting[channel_id] = {}
+            self._tasks.spawn(f"Editing in channel {channel_id}", self._work(channel_id))
+        self._count += game.message_id not in self._waiting[channel_id]
+        self._waiting[channel_id][game.message_id] = edit
+
+    async def _work(self, channel_id: int) -> None:
+        waiting = self._waiting[channel_id]
+        while waiting:
+            message_id = next(iter(waiting))
+            age = discord.utils.utcnow() - discord.utils.snowflake_time(message_id)
+            is_old = age.total_seconds() > OLD_SECONDS
+            await _take_turn(self._old_per_channel if is_old else self._per_channel, channel_id)
+            async with self._overall_queue:
+                await _take_turn(self._overall, 0)
+            self._count -= 1
+            try:
+                await waiting.pop(message_id)()
+            except discord.NotFound:
+                log.debug("The board %s has been deleted", message_id)
+            except DISCORD_ERRORS as error:
+                log.warning("Could not edit a board in channel %s: %s", channel_id, error)
+                self._metrics.count_error("discord")
+            except Exception as error:
+                self._tasks.report("Redrawing a board", error)
+        del self._waiting[channel_id]
+
+
+async def _take_turn(throttle: Throttle, key: int) -> None:
+    while delay := throttle.delay(key, time.monotonic()):  # noqa: ASYNC110
+        await asyncio.sleep(delay)

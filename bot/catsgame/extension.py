@@ -1,0 +1,44 @@
+"""The game in someone else's bot: ``await bot.load_extension("catsgame.extension")``."""
+
+import asyncio
+import logging
+import os
+from contextlib import AsyncExitStack
+from weakref import WeakKeyDictionary
+
+from catsgame.assembly import AnyBot, assembled
+from catsgame.config import FILE_VARIABLE, Config, UnknownKey, find_file, load_config, read_file
+
+__all__ = ["setup", "teardown"]
+
+log = logging.getLogger(__name__)
+_loaded: WeakKeyDictionary[AnyBot, AsyncExitStack] = WeakKeyDictionary()
+
+
+async def setup(bot: AnyBot) -> None:
+    config = await asyncio.to_thread(_guest_config)
+    stack = AsyncExitStack()
+    await stack.enter_async_context(assembled(bot, config, guest=True))
+    _loaded[bot] = stack
+
+
+async def teardown(bot: AnyBot) -> None:
+    if stack := _loaded.pop(bot, None):
+        await stack.aclose()
+
+
+def _guest_config() -> Config:
+    """The host's token is not our business, and its ``config.toml`` may not be either."""
+    environ = {name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"}
+    file = find_file(environ)
+    if file and not environ.get(FILE_VARIABLE):
+        try:
+            read_file(file)
+        except UnknownKey as error:
+            log.warning(
+                "Taking %s for the host's own file, and not reading it (%s)."
+                " To use a file for catsgame, name it in %s.",
+                file, error, FILE_VARIABLE,
+            )  # fmt: skip
+            file = None
+    return load_config(environ, file)

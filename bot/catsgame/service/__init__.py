@@ -1,0 +1,1 @@
+"""What happens to games, in storage and in time. Knows nothing of Discord."""

@@ -1,0 +1,84 @@
+"""Loading a game, applying one step and storing the result."""
+
+from collections.abc import Awaitable, Callable
+
+from catsgame.core.game import Ending, Game, Place
+from catsgame.core.refusals import Refusal, Why
+from catsgame.service.ratings import settle
+from catsgame.storage import erasure
+from catsgame.storage import games as stored
+from catsgame.storage.database import Connection, Database
+
+Step = Callable[[Game, float], Game]  # a pure method of Game, given the time
+Rider = Callable[[Connection, Game], Awaitable[None]]
+
+
+class Games:
+    """``on_finished`` hears of each game that began and has now ended, after the commit."""
+
+    def __init__(
+        self, database: Database, now: Callable[[], float], on_finished: Callable[[Game], None]
+    ) -> None:
+        self._database = database
+        self.now = now
+        self._on_finished = on_finished
+
+    async def load(self, game_id: int) -> Game:
+        if game := await stored.load(self._database.reader, game_id):
+            return game
+        raise Refusal(Why.NO_SUCH_GAME)
+
+    async def latest(self, game: Game) -> Game:
+        """The game as it is now, or as it last was if it has been erased."""
+        return await stored.load(self._database.reader, game.id) or game
+
+    async def change(self, game: Game, step: Step, rider: Rider | None = None) -> Game:
+        """Apply ``step`` durably. If someone else got there first, judge it again.
+
+        ``rider`` sees the new game in the same transaction, and can undo it all by raising.
+        """
+        while (wanted := step(game, self.now())) is not game:
+            if saved := await self._store(game, wanted, rider):
+                if saved.started and saved.ending and not game.ending:
+                    self._on_finished(saved)
+                return saved
+            game = await self.load(game.id)
+        return game
+
+    async def live_for(self, user: int) -> list[Game]:
+        return await stored.live_for_user(self._database.reader, user)
+
+    async def live_in(self, place: Place, limit: int) -> list[Game]:
+        return await stored.live_in_channel(self._database.reader, place, limit)
+
+    async def recent(self, user: int, guild_id: int, limit: int) -> list[Game]:
+        return await stored.recent(self._database.reader, user, guild_id, limit)
+
+    async def forget(self, user: int) -> list[Game]:
+        """Erase a user everywhere. Returns the games that this ended."""
+
+        async def erase(connection: Connection) -> list[Game]:
+            ended = []
+            for game in await stored.live_for_user(connection, user):
+                withdrawn = game.end(Ending.WITHDRAWN, self.now())
+                await stored.swap(connection, game, withdrawn)
+                ended.append(withdrawn.without(user))
+            await erasure.erase(connection, user)
+            return ended
+
+        ended = await self._database.transact(erase)
+        for game in ended:
+            if game.started:
+                self._on_finished(game)
+        return ended
+
+    async def _store(self, old: Game, new: Game, rider: Rider | None) -> Game | None:
+        async def store(connection: Connection) -> Game | None:
+            if saved := await stored.swap(connection, old, new):
+                if saved.ending and not old.ending:
+                    await settle(connection, saved)
+                if rider:
+                    await rider(connection, saved)
+            return saved
+
+        return await self._database.transact(store)

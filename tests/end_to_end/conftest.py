@@ -1,0 +1,42 @@
+import logging
+import math
+
+import pytest
+
+from catsgame.discord_ui import boards, boundary, channel_edits
+from catsgame.service import ai_turns, sweep, uptime
+from tests.end_to_end.table import Table
+from tests.fake_discord import FakeDiscord, schema
+
+
+@pytest.fixture
+async def fake():
+    """Fails the test if the bot sent anything that Discord's own description rules out."""
+    async with FakeDiscord(ack_seconds=60) as fake:
+        yield fake
+    if schema.description_path():
+        assert schema.problems(fake.bodies) == []
+
+
+@pytest.fixture
+def unhurried(monkeypatch):
+    """Take real time out of the bot, so that a slow machine cannot change what it does."""
+    monkeypatch.setattr(sweep, "INTERVAL", 3600)  # Table.wait sweeps instead
+    monkeypatch.setattr(uptime, "MAX_SILENCE", math.inf)  # and its jumps are not outages
+    monkeypatch.setattr(boundary, "DEFER_AFTER", 60)
+    monkeypatch.setattr(boards, "QUICK_SECONDS", 60)
+    monkeypatch.setattr(channel_edits, "CHANNEL_INTERVAL", 0)
+    monkeypatch.setattr(ai_turns, "warm_up", lambda variant: None)  # a first search compiles
+
+
+@pytest.fixture
+async def table(request, fake, unhurried, tmp_path, caplog):
+    """Fails the test on a refused request or a logged error, unless it is marked ``faulty``."""
+    table = Table(fake, tmp_path / "games.db")
+    marker = request.node.get_closest_marker("settings")
+    await table.open(**dict(marker.kwargs) if marker else {})
+    yield table
+    await table.close()
+    if not request.node.get_closest_marker("faulty"):
+        assert fake.errors == []
+        assert [r.message for r in caplog.get_records("call") if r.levelno >= logging.ERROR] == []
