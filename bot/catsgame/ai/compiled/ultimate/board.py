@@ -181,3 +181,10 @@ def can_win_now(board: Board) -> Any:
 @kernel
 def can_ever_win(board: Board, side: int) -> Any:
     return HAS_LINE[board.winnable[side]] != 0
+
+
+@kernel
+def is_decided(board: Board) -> Any:
+    """Whether the game is over, won in one move, or bound to be drawn."""
+    may_be_won = can_ever_win(board, board.side) or can_ever_win(board, board.side ^ 1)
+    return has_lost(board) or can_win_now(board) or not may_be_won

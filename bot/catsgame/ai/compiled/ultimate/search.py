@@ -1,11 +1,11 @@
-"""Master's search: principal variation search with iterative deepening.
+"""Master's search: alpha-beta with iterative deepening, a table and late move reductions.
 
-Two guarantees hold, whatever is reduced or pruned:
+Two guarantees hold, whatever is reduced:
 
-- A score of ``WIN`` or beyond, either way, is proved. Only finished games give one, and a position
-  is never called lost until every move has been tried.
-- Once the depth reaches the number of empty cells, nothing is reduced, pruned or estimated, so the
-  score is exact. That is how a draw is proved.
+- A result of ``WIN`` or beyond, either way, is proved. Only a decided game gives such a score, and
+  a position is never called lost until every move has been tried.
+- Once the depth reaches the number of empty cells, nothing is reduced or estimated, so the score
+  is exact. That is how a draw is proved.
 """
 
 from typing import Any
@@ -18,6 +18,7 @@ from catsgame.ai.compiled.ultimate.board import (
     can_ever_win,
     can_win_now,
     has_lost,
+    is_decided,
     kernel,
     list_moves,
     new_record,
@@ -33,22 +34,13 @@ WIN = 10_000  # plus the cells left empty, so that a quicker win scores higher
 _INFINITY = 20_000
 _NO_MOVE = -1
 _TABLE_BITS = 18
+_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
-# A move is searched a ply less for each step that its estimate trails the best one.
-_REDUCTION_STEP = 150
-_FUTILITY_DEPTH = 3
-_FUTILITY_MARGIN = 120  # a ply
-_ORDER_DEPTH = 2
-_LATE = 2
-_LMR_DEPTH = 3
-_USE_PVS = 1
-_EXTEND_WON = 0
-_EXTEND_ONLY = 0
-_MAX_RED = 3
-_LATE2 = 99
-_HIST = 0
-_IIR = 99
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+# From this depth it pays to estimate every move, to order them and to reduce the poor ones.
+_SELECTIVE_DEPTH = 3
+_EARLY_MOVES = 2  # any later move loses a ply,
+_REDUCTION_STEP = 150  # and a move loses one for each such step that its estimate falls short
+_MAX_REDUCTION = 3
 
 _ENTRY = np.dtype(
     [("key", "u8"), ("lower", "i2"), ("upper", "i2"), ("depth", "i2"), ("move", "i2")]
@@ -58,17 +50,16 @@ _SEARCH_RECORD = np.dtype(
         ("table", _ENTRY, 1 << _TABLE_BITS),
         ("moves", "i8", (82, 81)),  # [ply, index]
         ("promise", "i8", (82, 81)),  # of each of those moves: the highest is tried first
-        ("history", "i8", (2, 81)),
+        ("history", "i8", (2, 81)),  # [side, move]: how often it was a refutation
         ("rows", "u4", PARTS),
-        ("nodes", "i8"),
         # Set by the caller.
         ("node_limit", "i8"),
-        ("bonus", "i8", 81),  # added to the score of each first move, to vary the choice
+        ("bonus", "i8", 81),  # favours some first moves, to vary the choice
         # The result.
         ("move", "i8"),
         ("score", "i8"),
         ("proved", "?"),
-        ("depth", "i8"),
+        ("nodes", "i8"),
     ]
 )
 
@@ -89,111 +80,91 @@ def deepen(board: Board, network: Network, search: Search, stop: StopFlag) -> No
     search.nodes = 0
     search.proved = False
     forced = board.forced
-    ply = np.int64(1)
     moves = search.moves[0]
     count = list_moves(board, moves)
+    # Given plain literals, Numba would compile the search a second time for them.
+    ply, lowest = np.int64(1), np.int64(-_INFINITY)
     for depth in range(1, board.empty_cells + 1):
-        alpha = -_INFINITY
+        last_score = search.score
+        best = -_INFINITY
         for index in range(count):
             move = moves[index]
-            bonus = search.bonus[move]
+            to_beat = best - search.bonus[move]
             play(board, move)
-            score = floor = alpha - bonus
-            if index == 0 or -_search(board, network, search, stop, ply, depth - 1, -floor - 1, -floor) > floor:
-                score = -_search(board, network, search, stop, ply, depth - 1, -np.int64(_INFINITY), -floor)
+            score = -_alpha_beta(board, network, search, stop, ply, depth - 1, lowest, -to_beat)
             take_back(board, move, forced)
             if depth > 1 and _is_stopped(search, stop):
+                if search.score <= -WIN:  # the moves before this one lose, and it may not
+                    search.move, search.score = move, last_score
                 return
-            if score + bonus > alpha:
-                alpha = score + bonus
+            if score > to_beat:
+                best = score + search.bonus[move]
                 search.move, search.score = move, score
                 for later in range(index, 0, -1):
                     moves[later] = moves[later - 1]
                 moves[0] = move
-        search.depth = depth
+                if score >= WIN:
+                    break
         if abs(search.score) >= WIN:
             break
     search.proved = True
 
 
 @kernel
-def _search(board: Board, network: Network, search: Search, stop: StopFlag, ply: int, depth: int, alpha: int, beta: int) -> int:
+def _alpha_beta(
+    board: Board,
+    network: Network,
+    search: Search,
+    stop: StopFlag,
+    ply: Any,
+    depth: int,
+    alpha: Any,
+    beta: Any,
+) -> Any:
+    """The mover's score, or a bound on it beyond the window. Meaningless once stopped."""
     if depth <= 0 or is_decided(board):
         return _glance(board, network, search)
     if _is_stopped(search, stop):
         return 0
     search.nodes += 1
+
     key = _key(board)
     entry = search.table[key >> np.uint64(64 - _TABLE_BITS)]
-    first = _NO_MOVE
-    is_scout = beta - alpha == 1
-    if entry.key == key:
-        first = entry.move
-        if entry.depth >= depth or entry.lower >= WIN or entry.upper <= -WIN:
-            if entry.lower >= beta:
-                return entry.lower
-            if entry.upper <= alpha:
-                return entry.upper
-    may_guess = depth < board.empty_cells
-    if may_guess and is_scout and depth <= _FUTILITY_DEPTH and beta > -WIN and depth > 1:
-        guess = _glance(board, network, search)
-        if guess - _FUTILITY_MARGIN * depth >= beta:
-            return guess - _FUTILITY_MARGIN * depth
-    if may_guess and first == _NO_MOVE and depth >= _IIR:
-        depth -= 1
+    best_move = entry.move if entry.key == key else _NO_MOVE
+    if entry.key == key and (entry.depth >= depth or entry.lower >= WIN or entry.upper <= -WIN):
+        if entry.lower >= beta or entry.lower == entry.upper:
+            return entry.lower
+        if entry.upper <= alpha:
+            return entry.upper
+
+    count = _list_with_history(board, search, ply, best_move)
+    # The table's move often settles the matter, so the others are not estimated until it fails.
+    first_to_estimate = int(best_move != _NO_MOVE)
     forced = board.forced
-    moves, promise = search.moves[ply], search.promise[ply]
-    count = list_moves(board, moves)
-    history = search.history[board.side]
+    may_reduce = _SELECTIVE_DEPTH <= depth < board.empty_cells
+    best = -_INFINITY
     for index in range(count):
-        promise[index] = 1 << 40 if moves[index] == first else history[moves[index]]
-    best, best_move = -_INFINITY, first
-    floor = alpha
-    top = 0
-    won = board.won[board.side]
-    for index in range(count):
-        if depth >= _ORDER_DEPTH and index == (first != _NO_MOVE):
-            for later in range(index, count):
-                play(board, moves[later])
-                promise[later] = -_glance(board, network, search)
-                take_back(board, moves[later], forced)
-        pick = index
-        for later in range(index + 1, count):
-            if promise[later] > promise[pick]:
-                pick = later
-        moves[index], moves[pick] = moves[pick], moves[index]
-        promise[index], promise[pick] = promise[pick], promise[index]
-        move = moves[index]
-        if depth == 2 and _HIST and index > 0 and may_guess and _ORDER_DEPTH <= 2 and promise[index] + _HIST <= floor and best > -WIN:
-            best = max(best, promise[index] + _HIST)
-            break
+        if depth >= _SELECTIVE_DEPTH and index == first_to_estimate:
+            _estimate_moves(board, network, search, ply, index, count)
+        move = _pick_move(search, ply, index, count)
+        floor = max(alpha, best)
+        reduction = _reduction(index, floor - search.promise[ply, index]) if may_reduce else 0
+
         play(board, move)
-        below = depth - 1
-        if _EXTEND_ONLY and count == 1:
-            below += 1
-        elif _EXTEND_WON and below == 0 and board.won[board.side ^ 1] != won:
-            below += 1
-        reduction = 0
-        if may_guess and index > 0 and depth >= _LMR_DEPTH:
-            reduction = (index >= _LATE) + (index >= _LATE2)
-            if depth >= _ORDER_DEPTH:
-                reduction += max(0, floor - promise[index]) // _REDUCTION_STEP
-            reduction = min(reduction, _MAX_RED)
-        score = floor + 1
         if reduction:
-            score = -_search(board, network, search, stop, ply + 1, below - reduction, -floor - 1, -floor)
-        if score > floor and index > 0 and not is_scout and below > 0 and _USE_PVS:
-            score = -_search(board, network, search, stop, ply + 1, below, -floor - 1, -floor)
-        if score > floor:
-            score = -_search(board, network, search, stop, ply + 1, below, -beta, -floor)
+            less = depth - 1 - reduction
+            score = -_alpha_beta(board, network, search, stop, ply + 1, less, -floor - 1, -floor)
+        if not reduction or score > floor:
+            score = -_alpha_beta(board, network, search, stop, ply + 1, depth - 1, -beta, -floor)
         take_back(board, move, forced)
-        if score > best:
-            best = score
-            if score > floor:
-                floor, best_move = score, move
-                if score >= beta:
-                    history[move] += depth * depth
-                    break
+
+        best = max(best, score)
+        if score > floor:
+            best_move = move
+        if score >= beta:
+            search.history[board.side, move] += depth * depth
+            break
+
     if not _is_stopped(search, stop):
         entry.key, entry.depth, entry.move = key, depth, best_move
         entry.lower = best if best > alpha else -_INFINITY
@@ -202,12 +173,8 @@ def _search(board: Board, network: Network, search: Search, stop: StopFlag, ply:
 
 
 @kernel
-def is_decided(board: Board) -> Any:
-    return has_lost(board) or can_win_now(board) or not (can_ever_win(board, 0) or can_ever_win(board, 1))
-
-
-@kernel
-def _glance(board: Board, network: Network, search: Search) -> int:
+def _glance(board: Board, network: Network, search: Search) -> Any:
+    """The mover's score with no search: exact if the game is decided, else the network's."""
     search.nodes += 1
     if has_lost(board):
         return -WIN - board.empty_cells
@@ -222,13 +189,56 @@ def _glance(board: Board, network: Network, search: Search) -> int:
 
 
 @kernel
+def _list_with_history(board: Board, search: Search, ply: int, first: int) -> int:
+    """List the moves, promising most for ``first`` and then for those that refuted others."""
+    count = list_moves(board, search.moves[ply])
+    for index in range(count):
+        move = search.moves[ply, index]
+        search.promise[ply, index] = 1 << 62 if move == first else search.history[board.side, move]
+    return count
+
+
+@kernel
+def _estimate_moves(
+    board: Board, network: Network, search: Search, ply: int, start: int, count: int
+) -> None:
+    forced = board.forced
+    for index in range(start, count):
+        move = search.moves[ply, index]
+        play(board, move)
+        search.promise[ply, index] = -_glance(board, network, search)
+        take_back(board, move, forced)
+
+
+@kernel
+def _pick_move(search: Search, ply: int, index: int, count: int) -> Any:
+    """Swap the most promising untried move into place ``index``, and return it."""
+    moves, promise = search.moves[ply], search.promise[ply]
+    pick = index
+    for later in range(index + 1, count):
+        if promise[later] > promise[pick]:
+            pick = later
+    moves[index], moves[pick] = moves[pick], moves[index]
+    promise[index], promise[pick] = promise[pick], promise[index]
+    return moves[index]
+
+
+@kernel
+def _reduction(index: int, shortfall: int) -> int:
+    if index == 0:
+        return 0
+    return min(int(index >= _EARLY_MOVES) + max(0, shortfall) // _REDUCTION_STEP, _MAX_REDUCTION)
+
+
+@kernel
 def _is_stopped(search: Search, stop: StopFlag) -> Any:
     return stop[0] or search.nodes >= search.node_limit
 
 
 @kernel
 def _key(board: Board) -> np.uint64:
+    """A hash of the position as the mover sees it. The products wrap around on purpose."""
     key = np.uint64(board.forced + 1)
     for small in range(9):
-        key = (key * _MULTIPLIER) + np.uint64(board.codes[board.side, small])
-    return key * _MULTIPLIER
+        key = key * _HASH_MULTIPLIER + np.uint64(board.codes[board.side, small])
+    return key * _HASH_MULTIPLIER

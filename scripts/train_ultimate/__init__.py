@@ -1,0 +1,1 @@
+"""Train Ultimate's evaluation from nothing, by self-play."""
