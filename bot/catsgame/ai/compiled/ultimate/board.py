@@ -40,7 +40,8 @@ def kernel(function: _Function) -> _Function:
 
     Kernels allocate nothing, so Numba's reference counting is switched off.
     """
-    return cast(_Function, numba.njit(nogil=True, _nrt=False, error_model="numpy")(function))
+    options: dict[str, Any] = {"nogil": True, "_nrt": False, "error_model": "numpy"}
+    return cast(_Function, numba.njit(**options)(function))
 
 
 def _by_mask(value: Callable[[int], int]) -> NDArray[np.int16]:

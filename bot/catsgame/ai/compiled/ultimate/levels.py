@@ -1,67 +1,85 @@
 """The levels below master. None uses the network, so retraining it leaves them as they are."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
 from catsgame.ai.compiled.ultimate.board import (
     COUNT,
     FINISHERS,
-    FULL,
     Board,
     board_of,
     can_win_now,
     has_lost,
     kernel,
     list_moves,
+    open_boards,
     play,
     take_back,
 )
-from catsgame.core.position import Mark
 from catsgame.core.ultimate import UltimatePosition
 
 _HARD_PLIES = 4
 _WIN = 1000
+_INFINITY = 2000
 
 
 def easy_moves(position: UltimatePosition) -> list[int]:
-    """Moves that leave the opponent no win of the game, and of those, blocks in a small board."""
-    moves = _safe(position)
-    return _finishing(moves, (position.x | position.o) ^ _own(position)) or moves
+    """Deny the opponent a win of the game, and then block a line in a small board."""
+    return _narrow(position, _denies_game, _blocks_line)
 
 
 def medium_moves(position: UltimatePosition) -> list[int]:
-    """As easy, but its own wins come first: of the game, then of a small board."""
-    wins = [move for move in position.legal_moves() if has_lost(board_of(position.play(move)))]
-    return wins or _finishing(_safe(position), _own(position)) or easy_moves(position)
+    """Win before blocking: first for the game, then for a small board."""
+    return _narrow(position, _wins_game, _denies_game, _wins_board, _denies_board, _blocks_line)
 
 
 def hard_moves(position: UltimatePosition) -> list[int]:
     """The moves that look best a few plies ahead, by a count of boards and threats."""
     scratch = np.empty((_HARD_PLIES, 81), np.int64)
     scores = {
-        move: -_look_ahead(
-            board_of(position.play(move)), scratch, _HARD_PLIES - 1, -_WIN * 2, _WIN * 2
-        )
+        move: -_look_ahead(_after(position, move), scratch, _HARD_PLIES - 1, -_INFINITY, _INFINITY)
         for move in position.legal_moves()
     }
     best = max(scores.values())
     return [move for move, score in scores.items() if score == best]
 
 
-def _own(position: UltimatePosition) -> int:
-    return position.x if position.turn is Mark.X else position.o
-
-
-def _safe(position: UltimatePosition) -> list[int]:
-    """The moves after which the opponent cannot win the game at once, or else all of them."""
+def _narrow(position: UltimatePosition, *aims: Callable[[Board, int], object]) -> list[int]:
+    """The legal moves that meet each aim in turn. An aim that none of them meets is skipped."""
     moves = position.legal_moves()
-    children = {move: board_of(position.play(move)) for move in moves}
-    return [m for m in moves if has_lost(children[m]) or not can_win_now(children[m])] or moves
+    boards = {move: _after(position, move) for move in moves}
+    for aim in aims:
+        moves = [move for move in moves if aim(boards[move], move)] or moves
+    return moves
 
 
-def _finishing(moves: list[int], marks: int) -> list[int]:
-    """The moves whose cell would complete a line of ``marks`` in its small board."""
-    return [move for move in moves if FINISHERS[marks >> move // 9 * 9 & FULL] >> move % 9 & 1]
+def _after(position: UltimatePosition, move: int) -> Board:
+    return board_of(position.play(move))
+
+
+# Each aim sees the board after the move, so ``side`` is the opponent.
+
+
+def _wins_game(after: Board, move: int) -> object:
+    return has_lost(after)
+
+
+def _denies_game(after: Board, move: int) -> object:
+    return has_lost(after) or not can_win_now(after)
+
+
+def _wins_board(after: Board, move: int) -> object:
+    return after.won[after.side ^ 1] >> move // 9 & 1
+
+
+def _denies_board(after: Board, move: int) -> object:
+    return not open_boards(after) & after.threatened[after.side]
+
+
+def _blocks_line(after: Board, move: int) -> object:
+    return FINISHERS[after.marks[after.side, move // 9]] >> move % 9 & 1
 
 
 @kernel

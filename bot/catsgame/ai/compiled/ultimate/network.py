@@ -26,9 +26,9 @@ MAX_SCORE = 5000
 MAX_OUTPUT_WEIGHT = 1.98  # keeps the output's sum within 32 bits
 
 # The integers that stand for 1.0.
-_HIDDEN_ONE = 255
-_OUTPUT_ONE = 128
-_SUM_ONE = _HIDDEN_ONE * _HIDDEN_ONE * _OUTPUT_ONE
+HIDDEN_ONE = 255
+OUTPUT_ONE = 128
+SUM_ONE = HIDDEN_ONE * HIDDEN_ONE * OUTPUT_ONE
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,8 @@ def network_of(weights: Weights) -> Network:
     ]
     network = new_record(np.dtype(fields))
     network.row_of = parts.row_of
-    network.output = np.rint(weights.output.astype(np.float32) * _OUTPUT_ONE)
-    hidden = np.vstack([weights.hidden, np.zeros(HIDDEN)]).astype(np.float32) * _HIDDEN_ONE
+    network.output = np.rint(weights.output.astype(np.float32) * OUTPUT_ONE)
+    hidden = np.vstack([weights.hidden, np.zeros(HIDDEN)]).astype(np.float32) * HIDDEN_ONE
     for start in range(0, len(network.rows), 1024):  # in slices, to keep the peak memory low
         features = parts.row_features[start : start + 1024]
         network.rows[start : start + 1024] = np.rint(hidden[features].sum(axis=1))
@@ -84,6 +84,6 @@ def estimate(network: Network, board: Board, rows: NDArray[np.uint32]) -> int:
         level = np.int16(0)
         for part in range(PARTS):
             level = np.int16(level + network.rows[rows[part], neuron])
-        active = np.int32(min(max(level, np.int16(0)), np.int16(_HIDDEN_ONE)))
+        active = np.int32(min(max(level, np.int16(0)), np.int16(HIDDEN_ONE)))
         total = np.int32(total + active * active * output[neuron])
-    return max(-MAX_SCORE, min(int(np.int64(total) * SCORE_UNIT // _SUM_ONE), MAX_SCORE))
+    return max(-MAX_SCORE, min(int(np.int64(total) * SCORE_UNIT // SUM_ONE), MAX_SCORE))
