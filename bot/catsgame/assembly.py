@@ -63,7 +63,7 @@ class Assembly:
         shards = gateway.served_by(bot)
         edits = ChannelEdits(bot, tasks, metrics, len(shards.ids) / shards.count)
         boards = Boards(games, ai_turns, records, preferences, edits, tasks)
-        self._uptime = uptime = Uptime(database, now, boards.redraw)
+        self._uptime = uptime = Uptime(database, tasks, now, boards.redraw)
         self.sweep = Sweep(database, games, ai_turns, uptime, tasks, boards.redraw)
 
         self.boundary = boundary = Boundary(config.limits, uptime, tasks, metrics, now)

@@ -24,7 +24,9 @@ def control(message, action, argument=None):
     for found in controls(message, action):
         if argument is None or found["custom_id"].endswith(f":{argument}"):
             return found
-    raise AssertionError(f"no {action} {argument} in {[c['custom_id'] for c in message.controls()]}")
+    raise AssertionError(
+        f"no {action} {argument} in {[c['custom_id'] for c in message.controls()]}"
+    )
 
 
 def marks(message):

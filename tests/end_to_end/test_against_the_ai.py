@@ -186,7 +186,9 @@ async def test_it_works_in_a_dm_and_in_a_thread(table, place):
 
 @pytest.mark.faulty
 @pytest.mark.parametrize(("failures", "words"), [(2, "**X** to move"), (3, "ran into a fault")])
-async def test_a_search_that_raises_is_retried_and_then_given_up(table, monkeypatch, failures, words):
+async def test_a_search_that_raises_is_retried_and_then_given_up(
+    table, monkeypatch, failures, words
+):
     outcomes = iter([None] * failures + [4])
     monkeypatch.setattr(ai_turns, "choose_move", lambda *_: next(outcomes) + 0)
     board = await table.start()

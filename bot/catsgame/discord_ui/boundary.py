@@ -29,6 +29,7 @@ DISCORD_ERRORS = (discord.HTTPException, aiohttp.ClientError, ConnectionError, T
 # Half of Discord's three seconds, which leaves time to retry the deferral once.
 DEFER_AFTER = 1.5
 DRAIN_SECONDS = 5
+MESSAGE_NOT_EDITABLE = (10008, 50083, 160005)  # deleted, or its thread is archived or locked
 
 
 class Boundary:
@@ -42,7 +43,7 @@ class Boundary:
     ) -> None:
         self._max_in_flight = limits.in_flight
         self._max_per_user = max(4, limits.in_flight // 8)
-        self._throttle = Throttle(limits.requests_per_minute, 60 / limits.requests_per_minute)
+        self._throttle = Throttle(limits.requests_per_minute)
         self._uptime = uptime
         self._tasks = tasks
         self._metrics = metrics
@@ -112,8 +113,13 @@ class Boundary:
             if refusal.why is Why.BUSY:
                 self._metrics.busy.inc()
             await reply.tell(_explain(reply, refusal))
-        except DISCORD_ERRORS:
-            raise
+        except DISCORD_ERRORS as error:
+            if getattr(error, "code", 0) not in MESSAGE_NOT_EDITABLE:
+                raise
+            self._report_undelivered("An update", error)
+            await reply.tell(
+                tr("I can't update that message. `/ttt games` can post a board again.")
+            )
         except StorageError as error:
             self._tasks.report("A request", error)
             await reply.tell(tr("I can't reach my database right now. Please try again shortly."))
@@ -128,7 +134,7 @@ class Boundary:
             raise Refusal(Why.TOO_FAST)
         if self._in_flight >= self._max_in_flight:
             raise Refusal(Why.BUSY)
-        if throttled and self._throttle.delay(reply.user, self._now()):
+        if throttled and not self._throttle.allows(reply.user, self._now()):
             raise Refusal(Why.TOO_FAST)
         self._in_flight += 1
         self._per_user[reply.user] += 1

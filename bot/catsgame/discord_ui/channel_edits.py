@@ -5,7 +5,6 @@ Each is tried once. A board that cannot be edited is put right by its next press
 
 import asyncio
 import logging
-import time
 from collections.abc import Awaitable, Callable
 
 import discord
@@ -14,7 +13,6 @@ from catsgame.core.game import Game
 from catsgame.discord_ui.boundary import DISCORD_ERRORS
 from catsgame.monitoring.metrics import Metrics
 from catsgame.service.tasks import Tasks
-from catsgame.service.throttle import Throttle
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +20,7 @@ Edit = Callable[[], Awaitable[None]]
 
 MAX_WAITING = 10_000
 PER_SECOND = 35  # of the 50 that Discord allows all of a bot's processes together
-CHANNEL_INTERVAL = 1.5  # at most five edits in five seconds
+CHANNEL_INTERVAL = 1.05  # at most five edits in five seconds
 # On messages over an hour old, Discord allows a channel only three edits in six seconds.
 OLD_SECONDS, OLD_CHANNEL_INTERVAL = 55 * 60, 2.1
 
@@ -38,10 +36,8 @@ class ChannelEdits:
         self._metrics = metrics
         self._waiting: dict[int, dict[int, Edit]] = {}  # by channel id, then message id
         self._count = 0
-        self._overall = Throttle(1 + int(4 * share), 1 / (PER_SECOND * share))
-        self._overall_queue = asyncio.Lock()
-        self._per_channel = Throttle(2, CHANNEL_INTERVAL)
-        self._old_per_channel = Throttle(1, OLD_CHANNEL_INTERVAL)
+        self._interval = 1 / (PER_SECOND * share)
+        self._turnstile = asyncio.Lock()
 
     def message_of(self, game: Game) -> discord.PartialMessage:
         assert game.message_id
@@ -63,11 +59,8 @@ class ChannelEdits:
         waiting = self._waiting[channel_id]
         while waiting:
             message_id = next(iter(waiting))
-            age = discord.utils.utcnow() - discord.utils.snowflake_time(message_id)
-            is_old = age.total_seconds() > OLD_SECONDS
-            await _take_turn(self._old_per_channel if is_old else self._per_channel, channel_id)
-            async with self._overall_queue:
-                await _take_turn(self._overall, 0)
+            async with self._turnstile:
+                await asyncio.sleep(self._interval)
             self._count -= 1
             try:
                 await waiting.pop(message_id)()
@@ -78,9 +71,7 @@ class ChannelEdits:
                 self._metrics.count_error("discord")
             except Exception as error:
                 self._tasks.report("Redrawing a board", error)
+            age = discord.utils.utcnow() - discord.utils.snowflake_time(message_id)
+            is_old = age.total_seconds() > OLD_SECONDS
+            await asyncio.sleep(OLD_CHANNEL_INTERVAL if is_old else CHANNEL_INTERVAL)
         del self._waiting[channel_id]
-
-
-async def _take_turn(throttle: Throttle, key: int) -> None:
-    while delay := throttle.delay(key, time.monotonic()):  # noqa: ASYNC110
-        await asyncio.sleep(delay)

@@ -112,7 +112,7 @@ def settlement_lines(tr: Language, game: Game, settled: Settlement) -> list[str]
         return [_why_unrated(tr, game), f"-# {score}"]
     lines = [f"{name} {_change(c)}" for name, c in zip((x, o), settled.changes, strict=True)]
     provisional = any(change.provisional for change in settled.changes)
-    return [*lines, f"-# {score}" + f" · {provisional_note(tr)}" * provisional]
+    return [*lines, f"-# {score}", *[f"-# {provisional_note(tr)}"] * provisional]
 
 
 def rating_text(rating: int, provisional: bool) -> str:

@@ -28,7 +28,7 @@ def stats_text(
     legend = [tr("Scores are wins–draws–losses")]
     if any(standing.rated_games and standing.provisional for standing in standings.values()):
         legend.append(provisional_note(tr))
-    return "\n".join([*lines, "-# " + " · ".join(legend)])
+    return "\n".join([*lines, *(f"-# {note}" for note in legend)])
 
 
 def leaderboard_text(tr: Language, board: Leaderboard) -> str:

@@ -29,16 +29,16 @@ def text_board(
 def _flat(position: LinePosition, last_move: int | None, focus: int | None) -> list[str]:
     height, width = position.grid.shape
     rows = _rows(position, 0, height, width, last_move)
-    lines = ["   " + "".join(f" {column + 1} " for column in range(width))]
+    lines = ["   " + "".join(f" {column + 1}" for column in range(width))]
     for number, row in enumerate(rows):
-        lines.append(f">{number + 1} {row} <" if number == focus else f" {number + 1} {row}")
+        lines.append(f">{number + 1} {row}<" if number == focus else f" {number + 1} {row}")
     return lines
 
 
 def _cube(position: LinePosition, last_move: int | None, focus: int | None) -> list[str]:
     layers = [
         [
-            f" {layer + 1} ".center(11, "v" if layer == focus else "-").rjust(12),
+            f" {layer + 1} ".center(7, "v" if layer == focus else "-").center(9),
             *_rows(position, 16 * layer, 4, 4, last_move),
         ]
         for layer in range(4)
@@ -57,26 +57,29 @@ def _ultimate(position: UltimatePosition, last_move: int | None, in_play: list[i
 def _rule(position: UltimatePosition, board: int, in_play: Sequence[int]) -> str:
     result, outcome = position.board_outcome(board), position.outcome()
     if result is None:
-        return ("v" if board in in_play else "-") * 9
-    return f"({result.winner or '='})".center(9, "*" if outcome and board in outcome.line else "=")
+        return ("v" if board in in_play else "-") * 7
+    return f"({result.winner or '='})".center(7, "*" if outcome and board in outcome.line else "=")
 
 
 def _rows(
     position: Position, first: int, height: int, width: int, last_move: int | None
 ) -> list[str]:
-    return [
-        "".join(_cell(position, cell, last_move) for cell in range(left, left + width))
-        for left in range(first, first + height * width, width)
-    ]
+    lefts = range(first, first + height * width, width)
+    return [_row(position, range(left, left + width), last_move) for left in lefts]
 
 
-def _cell(position: Position, cell: int, last_move: int | None) -> str:
-    mark = position.mark_at(cell) or "."
-    if cell == last_move:
-        return f"[{mark}]"
-    if isinstance(position, LinePosition) and position.winning_line >> cell & 1:
-        return f"*{mark}*"
-    return f" {mark} "
+def _row(position: Position, cells: range, last_move: int | None) -> str:
+    """Neighbours share the gap between them, where brackets and stars go."""
+    line = position.winning_line if isinstance(position, LinePosition) else 0
+    gaps = [" "] * (len(cells) + 1)
+    for column, cell in enumerate(cells):
+        if line >> cell & 1:
+            gaps[column : column + 2] = "**"
+    if last_move in cells:
+        column = cells.index(last_move)
+        gaps[column : column + 2] = "[]"
+    marks = [position.mark_at(cell) or "." for cell in cells]
+    return "".join(gap + mark for gap, mark in zip(gaps, [*marks, ""], strict=True))
 
 
 def _side_by_side(blocks: Sequence[Sequence[str]], gap: str) -> list[str]:

@@ -1,21 +1,18 @@
-"""Rate limiting by key, in bounded memory."""
+"""Slowing down a user who floods the bot, in bounded memory."""
 
 from cachetools import LRUCache
 
 
 class Throttle:
-    """Each key may go ``burst`` times at once, and then once per ``interval`` seconds."""
+    """A user may spend a minute's requests at once, and then regains them evenly."""
 
-    def __init__(self, burst: int, interval: float) -> None:
-        self._interval = interval
-        self._allowance = (burst - 1) * interval
+    def __init__(self, per_minute: int) -> None:
+        self._interval = 60 / per_minute
         self._rested_at: LRUCache[int, float] = LRUCache(10_000)
 
-    def delay(self, key: int, now: float) -> float:
-        """Take a turn and return 0, or return how long it is until the next one."""
-        rested_at = max(self._rested_at.get(key, now), now)
-        wait = rested_at - self._allowance - now
-        if wait > 1e-6:
-            return wait
-        self._rested_at[key] = rested_at + self._interval
-        return 0
+    def allows(self, user: int, now: float) -> bool:
+        rested_at = max(self._rested_at.get(user, now), now) + self._interval
+        if rested_at - now > 60.001:  # with room for rounding
+            return False
+        self._rested_at[user] = rested_at
+        return True

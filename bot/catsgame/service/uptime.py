@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 from catsgame.core.game import Game
 from catsgame.core.shards import Shards, shard_key
+from catsgame.service.tasks import Tasks
 from catsgame.storage import games as stored
 from catsgame.storage import process
 from catsgame.storage.database import Connection, Database
@@ -22,12 +23,18 @@ MAX_REDRAWS = 500
 
 class Uptime:
     def __init__(
-        self, database: Database, now: Callable[[], float], redraw: Callable[[Game], None]
+        self,
+        database: Database,
+        tasks: Tasks,
+        now: Callable[[], float],
+        redraw: Callable[[Game], None],
     ) -> None:
         self._database = database
+        self._tasks = tasks
         self._now = now
         self._redraw = redraw
         self._beats: dict[int, float] = {}  # by shard id
+        self._returning: dict[int, asyncio.Task[None]] = {}
         self._lock = asyncio.Lock()
 
     def disconnected(self, shard_id: int) -> None:
@@ -36,10 +43,13 @@ class Uptime:
     async def heard_from(self, guild_id: int, shard_count: int) -> None:
         """Call before judging a press, which may be the first sign that an outage is over."""
         shard_id = shard_key(guild_id) % shard_count
-        if self._was_away(shard_id, self._now()):
-            async with self._lock:
-                if self._was_away(shard_id, self._now()):
-                    await self._beat(Shards(shard_count, (shard_id,)))
+        if not self._was_away(shard_id, self._now()):
+            return
+        # Presses that arrive together share one attempt, even if it fails.
+        if shard_id not in self._returning or self._returning[shard_id].done():
+            beat = self.beat(Shards(shard_count, (shard_id,)))
+            self._returning[shard_id] = self._tasks.spawn("Extending the clocks", beat)
+        await asyncio.shield(self._returning[shard_id])
 
     async def beat(self, connected: Shards) -> None:
         async with self._lock:

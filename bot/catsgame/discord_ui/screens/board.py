@@ -36,7 +36,6 @@ from catsgame.render.pads import Pad, focus_of, has_picture, pad
 from catsgame.render.text_board import text_board
 
 BLANK = "\u200b"  # a button must have a label
-ARROWS = "↖↑↗←•→↙↓↘"
 STYLES = {Mark.X: ButtonStyle.danger, Mark.O: ButtonStyle.primary, None: ButtonStyle.secondary}
 COLOURS = {Mark.X: 0xDA373C, Mark.O: 0x5865F2}
 WON_COLOUR = 0x248046
@@ -192,7 +191,7 @@ def _cells(game: Game, look: Look, shown: Pad) -> Iterator[Item]:
     outcome = position.outcome()
     line = outcome.line if outcome else ()
     for cells in shown.rows:
-        yield Row(*(_cell_button(game, look, shown, cell, cell in line) for cell in cells))
+        yield Row(*(_cell_button(game, look, shown, cell, line) for cell in cells))
     if isinstance(position, UltimatePosition) and len(position.open_boards()) > 1:
         yield Row(button(tr("Back"), on_board(Action.FOCUS, game)))
 
@@ -213,7 +212,7 @@ def _tabs(tr: Language, game: Game, shown: Pad) -> Iterator[Item]:
         yield text(tr("Play in: **row {row}**", row=number))
 
 
-def _cell_button(game: Game, look: Look, shown: Pad, cell: int, wins: bool) -> Button:
+def _cell_button(game: Game, look: Look, shown: Pad, cell: int, line: tuple[int, ...]) -> Button:
     # A wrapped row does not look like the picture, so its free cells carry their column.
     wrapped = shown.tabs and len(shown.rows) < shown.tabs
     free_label = str(cell - shown.rows[0][0] + 1) if wrapped else BLANK
@@ -221,14 +220,14 @@ def _cell_button(game: Game, look: Look, shown: Pad, cell: int, wins: bool) -> B
         game.position.mark_at(cell), look, free_label, on_board(Action.MOVE, game, cell)
     )
     made.disabled = bool(game.ending)
-    if wins:
-        made.style = ButtonStyle.success
+    if line:  # only the line keeps a colour, so that it stands out by brightness too
+        made.style = ButtonStyle.success if cell in line else ButtonStyle.secondary
     return made
 
 
 def _board_button(game: Game, position: UltimatePosition, look: Look, board: int) -> Button:
     outcome = position.board_outcome(board)
-    label = "=" if outcome else ARROWS[board]
+    label = "=" if outcome else str(board + 1)
     made = _mark_button(
         outcome.winner if outcome else None, look, label, on_board(Action.FOCUS, game, board)
     )

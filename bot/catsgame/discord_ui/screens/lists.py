@@ -12,7 +12,7 @@ from catsgame.i18n import Language
 from catsgame.render import games as words
 from catsgame.render.records import leaderboard_text
 
-MAX_LISTED = 10  # three components each, of the forty that a message may have
+MAX_LISTED = 9  # four components each, of the forty that a message may have
 
 
 def own_games_screen(tr: Language, games: Sequence[Game], channel_id: int) -> Screen:
@@ -68,9 +68,9 @@ def _game_list(
 ) -> Screen:
     items: list[Item] = [text(f"### {title}")]
     for game in games[:MAX_LISTED]:
-        details = small(words.link(game), words.deadline(tr, game))
+        details = small(words.deadline(tr, game), f"[{tr('Go to the board')}]({words.link(game)})")
         entry = text(words.pairing(tr, game), words.status(tr, game), details)
-        items.append(ui.Section(entry, accessory=action(game)))
+        items += [ui.Separator(), ui.Section(entry, accessory=action(game))]
     if len(games) > MAX_LISTED:
         items.append(text(small(tr("There are more games than fit here."))))
     return Screen(*items) if games else Screen(text(tr("No games are in progress.")))

@@ -44,9 +44,9 @@ def text(*lines: str) -> Item:
     return ui.TextDisplay("\n".join(filter(None, lines)))
 
 
-def small(*parts: str) -> str:
-    """A line of small print, or nothing if every part is empty."""
-    return f"-# {' · '.join(filter(None, parts))}" if any(parts) else ""
+def small(*lines: str) -> str:
+    """Small print. Empty lines are left out."""
+    return "\n".join(f"-# {line}" for line in lines if line)
 
 
 def code_block(content: str) -> Item:

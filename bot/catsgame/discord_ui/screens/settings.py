@@ -80,6 +80,7 @@ def settings_screen(
     more = button(tr("More emoji"), custom_id("page", page + 1))
     return Screen(
         text("### " + tr("Server settings"), small(tr("Changes apply at once."))),
+        ui.Separator(),
         text(f"**{tr('Allowed channels')}**"),
         Row(channels),
         text(f"**{tr('Allowed roles')}**"),

@@ -1,0 +1,141 @@
+"""Simulated screenshots of the bot's screens, at a phone's width.
+
+Needs ``pip install "simcord[screenshot]"`` and a ``chromium`` on the PATH. simcord freezes the
+monotonic clock, which is why this is not a test.
+"""
+
+import argparse
+import asyncio
+import random
+import shutil
+import time
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partialmethod
+from pathlib import Path
+
+import discord
+import simcord
+from discord.ext import commands
+from PIL import Image
+from playwright.async_api import BrowserType
+
+from catsgame.ai import coach
+from catsgame.ai.levels import choose_move
+from catsgame.config import Config
+from catsgame.core.game import AI, Game, Place
+from catsgame.core.levels import Level
+from catsgame.core.position import Mark
+from catsgame.core.records import Leaderboard, RatingChange, Rivalry, Settlement, Standing, Tally
+from catsgame.core.settings import ServerSettings
+from catsgame.core.variants import VARIANTS, new_position
+from catsgame.discord_ui.screens import lists, review, settings
+from catsgame.discord_ui.screens.board import Look, board_screen
+from catsgame.discord_ui.screens.parts import Screen, text
+from catsgame.i18n import language_for
+from catsgame.render.records import stats_text
+from catsgame.render.rules import rules_text
+
+README_SCREENS = ["classic-won", "ultimate", "4x4x4"]
+
+
+def played(variant, x, o, moves, until=lambda game: False):
+    """A game after these moves, or after this many by the medium AI."""
+    now, rng = time.time(), random.Random(5)
+    level = Level.MASTER if o == AI else None
+    game = Game(1, Place(1, 1), new_position(variant), x, o, Mark.X, 300, None, level).begin(now)
+    for move in [None] * moves if isinstance(moves, int) else moves:
+        if game.ending or until(game):
+            break
+        if move is None:
+            move = choose_move(game.position, "medium", seed=rng.randrange(1000))
+        game = game.move(game.player(game.position.turn), move, game.turn_count, now)
+    return game
+
+
+async def screens(tr, x, o):
+    look = Look(tr)
+    won = played("classic", x, o, [4, 1, 0, 8, 6, 3, 2])
+    ratings = RatingChange(1612, 1648, False), RatingChange(1540, 1497, True)
+    yield "classic-won", await board_screen(won, look, Settlement(Tally(3, 2, 1), ratings))
+    games = {
+        "challenge": replace(played("classic", x, o, 0), started=False),
+        "classic": played("classic", x, AI, [0, 4]),
+        "classic-lost": played("classic", x, AI, [0, 4, 1, 2, 3, 6]),
+        "4x4-offer": replace(played("4x4", x, o, 7), draw_offer=Mark.X),
+        "horizontal-5": played("horizontal-5", x, AI, 4),
+        "horizontal-8": played("horizontal-8", x, AI, 8),
+        "4x4x4": played("4x4x4", x, AI, 14),
+        "4x4x4-over": played("4x4x4", x, AI, 64),
+        "ultimate": played("ultimate", x, AI, 36),
+        "ultimate-free": played(
+            "ultimate", x, o, 81, lambda g: g.moves and len(g.position.open_boards()) > 1
+        ),
+        "ultimate-over": played("ultimate", x, AI, 81),
+    }
+    for name, game in games.items():
+        yield name, await board_screen(game, look)
+    yield "ultimate-text", await board_screen(games["ultimate"], replace(look, pictures=False))
+    for name, game in ("review", won), ("review-ultimate", games["ultimate-over"]):
+        judged = coach.review(game.variant, game.moves, 0.01)
+        yield (
+            name,
+            await review.review_screen(tr, game, judged, judged.turning_point, can_attach=True),
+        )
+    mine = Standing(x, "classic", 28.7, 5, 9, 3, Tally(6, 2, 1), 3, Tally(4, 9, 1), Level.HARD)
+    theirs = Standing(o, "classic", 24.9, 7, 2, 1, Tally(1, 0, 1))
+    rivalry = {"classic": Rivalry(Tally(1, 2, 3))}
+    yield "stats", Screen(text(stats_text(tr, x, {"classic": mine}, rivalry)))
+    ranking = Leaderboard("classic", 0, 2, [(1, mine), (2, theirs)], (2, theirs))
+    yield "leaderboard", lists.leaderboard_screen(tr, ranking)
+    yield "games", lists.own_games_screen(tr, [games["classic"], games["challenge"]], 1)
+    yield "forget", lists.forget_screen(tr)
+    yield "rules", Screen(text(rules_text(tr, VARIANTS)))
+    panel = settings.settings_screen(tr, Config(), ServerSettings(), settings.STANDARD_EMOJI, 0)
+    yield "settings", panel
+
+
+async def capture(tr, folder, names):
+    BrowserType.launch = partialmethod(BrowserType.launch, executable_path=shutil.which("chromium"))
+    bot = commands.Bot(commands.when_mentioned, intents=discord.Intents.default())
+    paths = []
+    async with simcord.run(bot) as env:
+        guild = env.create_guild()
+        channel = guild.create_text_channel("games")
+        x, o = (guild.add_member(env.create_user(name)) for name in ("you", "friend"))
+        await env.settle()
+        async with env.preview(
+            channel, viewers=[x], width=390, height=1300, presentation_time=datetime.now(UTC)
+        ) as preview:
+            async for name, screen in screens(tr, x.id, o.id):
+                if not names or name in names:
+                    await bot.get_channel(channel.id).send(view=screen.view, files=screen.files())
+                    await preview.show(channel.last_message)
+                    paths.append(folder / f"{name}.png")
+                    await preview.screenshot(paths[-1], allow_incomplete=True)
+    return sorted(paths, key=lambda path: names.index(path.stem)) if names else paths
+
+
+def side_by_side(paths, target):
+    shots = [Image.open(path).convert("RGB") for path in paths]
+    size = sum(shot.width for shot in shots), max(shot.height for shot in shots)
+    sheet, left = Image.new("RGB", size, shots[0].getpixel((0, 0))), 0
+    for shot in shots:
+        sheet.paste(shot, (left, 0))
+        left += shot.width
+    sheet.save(target, optimize=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="gets a PNG per screen, and sheet.png with all")
+    parser.add_argument("names", nargs="*", help=f"the README shows {' '.join(README_SCREENS)}")
+    parser.add_argument("--language", default="en")
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    paths = asyncio.run(capture(language_for(options.language), options.folder, options.names))
+    side_by_side(paths, options.folder / "sheet.png")
+
+
+if __name__ == "__main__":
+    main()
