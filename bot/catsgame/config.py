@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -30,6 +31,15 @@ log = logging.getLogger(__name__)
 DEFAULT_FILE = Path("config.toml")
 FILE_VARIABLE = "CATSGAME_CONFIG"
 MAX_SHARDS = 65535
+WINDOWS_PATH = "In double quotes a backslash is an escape: put a Windows path in 'single quotes'."
+# What to say about a file that is not TOML. The first pattern found in it decides.
+SYNTAX_ADVICE = (
+    ("```", "Remove the ``` lines around the settings."),
+    ("[\u00a0\u200b\u3000]", "It holds a no-break or invisible space. Type that line again."),
+    ("[“”‘’]", 'It holds curly quotes. Use "straight" ones.'),
+    (r'".*\\', WINDOWS_PATH),
+    ("", 'Write each setting once, as key = value, with text in "quotes".'),
+)
 
 
 class ConfigError(Exception):
@@ -40,7 +50,9 @@ class UnknownKey(ConfigError):
     pass
 
 
-def _one_of(choices: Iterable[str]) -> BeforeValidator:
+def _one_of(names: Iterable[str]) -> BeforeValidator:
+    choices = tuple(names)
+
     def check(value: object) -> str:
         if (name := str(value).strip().lower()) not in choices:
             raise ValueError(f"{value!r} is not one of {', '.join(choices)}")
@@ -68,14 +80,21 @@ def _ranges(value: object) -> list[int]:
 
 
 def _bare_token(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError('it must be text in "quotes"')
     padding = " \t\r\n\u00a0\u200b\ufeff\"'`“”‘’"
-    token = re.sub(r"(?i)^bot\s+", "", str(value).strip(padding)).strip(padding)
+    token = re.sub(r"(?i)^bot\s+", "", value.strip(padding)).strip(padding)
     if not re.fullmatch(r"[!-~]*", token):
         raise ValueError("it has a space or a strange character inside; paste it again")
     return token
 
 
+def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(names))
+
+
 Variant = Annotated[str, _one_of(VARIANTS)]
+Variants = Annotated[tuple[Variant, ...], BeforeValidator(_items), AfterValidator(_distinct)]
 
 
 class _Section(BaseModel):
@@ -83,7 +102,7 @@ class _Section(BaseModel):
 
 
 class GamesConfig(_Section):
-    variants: Annotated[tuple[Variant, ...], BeforeValidator(_items)] = tuple(VARIANTS)
+    variants: Variants = tuple(VARIANTS)
     variant: Variant = "classic"
     level: Annotated[Level, _one_of(Level)] = Level.MASTER
     clock: Annotated[str, _one_of(CLOCKS)] = "5m"
@@ -128,9 +147,8 @@ class ShardsConfig(_Section):
 
 class Config(_Section):
     token: Annotated[SecretStr, BeforeValidator(_bare_token)] = SecretStr("")
-    database: str = Field(
-        default="catsgame.db", min_length=1, repr=False
-    )  # a URL may hold a password
+    # Kept out of the repr, since a URL may hold a password.
+    database: str = Field(default="catsgame.db", min_length=1, repr=False)
     log_level: Annotated[str, _one_of(["debug", "info", "warning", "error"])] = "info"
     games: GamesConfig = GamesConfig()
     limits: LimitsConfig = LimitsConfig()
@@ -150,7 +168,7 @@ def variable_for(key: str) -> str:
 
 def find_file(environ: Mapping[str, str], given: Path | None = None) -> Path | None:
     if given or environ.get(FILE_VARIABLE):
-        return given or Path(environ[FILE_VARIABLE])
+        return (given or Path(_unquoted(environ[FILE_VARIABLE]))).expanduser()
     return DEFAULT_FILE if DEFAULT_FILE.exists() else None
 
 
@@ -180,6 +198,8 @@ def read_file(path: Path) -> dict[str, object]:
             raise ConfigError(f"{path}: {key} is set twice.")
         if key not in known:
             raise UnknownKey(f"{path}: unknown key {key}. Did you mean {_nearest(key, known)}?")
+        if isinstance(value, str) and re.search(r"[\b\t\n\f\r]", value.strip()):
+            raise ConfigError(f"{path}: {key} holds a tab or a line break. {WINDOWS_PATH}")
         if isinstance(value, bool):
             raise ConfigError(f"{path}: {key} cannot be true or false. See config.example.toml.")
         found[key] = value
@@ -190,18 +210,18 @@ def _parse(path: Path) -> dict[str, Any]:
     try:
         raw = path.read_bytes()
         is_utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return tomllib.loads(
-            re.sub(r"\r\n?", "\n", raw.decode("utf-16" if is_utf16 else "utf-8-sig"))
-        )
+        text = raw.decode("utf-16" if is_utf16 else "utf-8-sig")
     except OSError as error:
         raise ConfigError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise ConfigError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    try:
+        return tomllib.loads(re.sub(r"\r\n?", "\n", text))
     except tomllib.TOMLDecodeError as error:
-        raise ConfigError(
-            f"{path} is not valid TOML: {error}. Write each setting as key = value, with text in"
-            " straight quotes, and a Windows path in 'single quotes'."
-        ) from None
+        # The line itself is not shown, because it may hold the token.
+        settings = re.sub(r"#.*", "", text)
+        advice = next(advice for sign, advice in SYNTAX_ADVICE if re.search(sign, settings))
+        raise ConfigError(f"{path} is not valid TOML: {error}. {advice}") from None
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
@@ -230,9 +250,16 @@ def _read_environment(environ: Mapping[str, str]) -> dict[str, tuple[object, str
             # Kubernetes and the like add variables with our prefix, so only a near miss is fatal.
             if near := difflib.get_close_matches(name, variables, n=1, cutoff=0.9):
                 raise ConfigError(f"Unknown variable {name}. Did you mean {near[0]}?")
-            log.warning("Ignoring the unknown variable %s", name)
+            key = name.removeprefix("CATSGAME_").lower().replace("__", ".")
+            nearest = variable_for(_nearest(key, keys()))
+            log.warning("Ignoring the unknown variable %s. The nearest is %s.", name, nearest)
     return {
-        key: (environ[name], name)
+        key: (value, name)
         for name, key in variables.items()
-        if environ.get(name, "").strip()
+        if (value := _unquoted(environ.get(name, "")))
     }
+
+
+def _unquoted(value: str) -> str:
+    """``docker --env-file`` and Windows' ``set`` leave the quotes in a variable's value."""
+    return re.sub(r"""^(["'])([^"']*)\1$""", r"\2", value.strip())

@@ -24,7 +24,10 @@ async def setup(bot: AnyBot) -> None:
 
 async def teardown(bot: AnyBot) -> None:
     if stack := _loaded.pop(bot, None):
-        await stack.aclose()
+        try:
+            await stack.aclose()
+        except Exception:
+            log.exception("Unloading failed")  # discord.py would drop the error in silence
 
 
 def _guest_config() -> Config:

@@ -40,7 +40,7 @@ def _dispatch(options: argparse.Namespace) -> None:
     if options.command in (None, "run"):
         from catsgame.cli.run import run
 
-        asyncio.run(run(load_config(os.environ, file)))
+        run(load_config(os.environ, file))
     elif options.command == "play":
         _play(options, load_config(os.environ, file))
     else:

@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+import os
 import signal
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -16,6 +18,7 @@ from catsgame.storage.database import Database
 
 log = logging.getLogger("catsgame")
 
+EXIT_SECONDS = 1
 GET_A_TOKEN = (
     "Open your application at https://discord.com/developers/applications, press Reset Token on"
     " its Bot page, and put the token in the DISCORD_TOKEN environment variable."
@@ -28,13 +31,34 @@ FATAL_CLOSE_CODES = {
 }
 
 
-async def run(config: Config) -> None:
+def run(config: Config) -> None:
     token = config.token.get_secret_value()
     if not token:
         raise ConfigError(
             f"There is no token. {GET_A_TOKEN}\nTo try the game without one: catsgame play"
         )
     _start_logging(config.log_level, token)
+    asyncio.run(_run_until_stopped(config, token))
+    log.info("Stopped. Every game will go on at the next start")
+    # Python would wait for an engine that is still compiling or searching, which nothing can
+    # interrupt and nothing needs: the database is closed.
+    deadline = threading.Timer(EXIT_SECONDS, os._exit, [0])
+    deadline.daemon = True
+    deadline.start()
+
+
+def login_pause(limits: discord.SessionStartLimits) -> float:
+    """Seconds to wait, so that a crash loop cannot use up Discord's daily logins.
+
+    Running out resets the token. The first half are free; after that the wait grows, until with
+    none left it lasts to the end of Discord's day. Supervisors cannot do this: they forget their
+    back-off as soon as a process has run for a little while.
+    """
+    scarcity = max(0.0, 1 - 2 * limits.remaining / max(1, limits.total))
+    return scarcity**2 * limits.reset_after / 1000
+
+
+async def _run_until_stopped(config: Config, token: str) -> None:
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows, where Ctrl-C cancels us instead
@@ -49,7 +73,6 @@ async def run(config: Config) -> None:
         if serving.done():
             serving.result()
         serving.cancel()
-    log.info("Stopped. Every game will go on at the next start")
 
 
 async def _serve(bot: Bot, token: str, database: Database) -> None:
@@ -58,6 +81,14 @@ async def _serve(bot: Bot, token: str, database: Database) -> None:
         log.info("Logged in as %s. Invite it to a server: %s", bot.user, bot.invite_link())
         if not bot.shard_ids or 0 in bot.shard_ids:
             await bot.register_commands(database)
+        limits = await bot.fetch_session_start_limits()
+        if pause := login_pause(limits):
+            log.warning(
+                "Only %d of today's %d logins are left: is the bot restarting over and over?"
+                " Waiting %.0f s, because Discord resets the token when they run out",
+                limits.remaining, limits.total, pause,
+            )  # fmt: skip
+            await asyncio.sleep(pause)
         await bot.connect()
 
 

@@ -1,0 +1,59 @@
+# Every target sets up what it needs. To use another interpreter:
+#   make test PYTHON=python3.13 VENV=.venv-3.13
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+INSTALL = "$(BIN)/python" -m pip install --quiet --disable-pip-version-check -c constraints.txt
+BENCHMARKS ?= small_boards ladder pictures cube_speed ultimate_speed \
+	big_database press_cost load memory
+
+.PHONY: help run play test lint bench prove soak messages
+.NOTPARALLEL:
+
+help: ## list these targets
+	@sed -n 's/^\([a-z]*\):.* ## /make \1|/p' Makefile | awk -F '|' '{printf "%-15s %s\n", $$1, $$2}'
+
+run: $(VENV)/.runtime ## run the bot; needs DISCORD_TOKEN
+	@exec "$(BIN)/catsgame" run $(ARGS)
+
+play: $(VENV)/.runtime ## play in this terminal: make play ARGS="--variant ultimate"
+	@exec "$(BIN)/catsgame" play $(ARGS)
+
+test: $(VENV)/.dev ## run the tests, or some: make test ARGS=tests/core
+	"$(BIN)/python" -m pytest -n 2 --dist loadfile $(ARGS)
+
+lint: $(VENV)/.dev ## check style, types and the direction of imports
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+	"$(BIN)/lint-imports"
+
+bench: $(VENV)/.dev ## run the benchmarks, or some: make bench BENCHMARKS=ladder
+	@for name in $(BENCHMARKS); do \
+		echo "== $$name"; "$(BIN)/python" -m benchmarks.$$name || exit; \
+	done
+
+prove: $(VENV)/.dev ## check the proof that master wins 4x4x4 as X
+	"$(BIN)/python" -m scripts.prove_cube
+
+soak: $(VENV)/.dev ## kill a busy bot 200 times, and check that no move is lost
+	"$(BIN)/python" -m tests.soak --kills 200
+
+messages: $(VENV)/.dev ## bring the translation catalogues up to date with the code
+	"$(BIN)/python" -m scripts.update_catalogues
+
+# Each stamp is written last, so a set-up that was cut short is done again.
+$(VENV)/.created:
+	@"$(PYTHON)" -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo "catsgame needs Python 3.11 or later, and $(PYTHON) is not that." >&2; \
+		echo "Name another, as in: make $(MAKECMDGOALS) PYTHON=python3.13" >&2; exit 1; }
+	"$(PYTHON)" -m venv "$(VENV)"
+	@touch $@
+
+$(VENV)/.runtime: $(VENV)/.created pyproject.toml constraints.txt
+	$(INSTALL) -e '.[postgres]'
+	@touch $@
+
+$(VENV)/.dev: $(VENV)/.created pyproject.toml constraints.txt
+	$(INSTALL) -e '.[dev]'
+	@touch $@ $(VENV)/.runtime
