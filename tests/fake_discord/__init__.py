@@ -25,7 +25,7 @@ Users
     it, never to lose it); then ``answered``.
 
 Moderators and outages
-    ``fake.admin`` adds and deletes channels, roles and emojis, deletes messages, archives and
+    ``fake.admin`` adds and deletes channels, roles, emojis and the bot's messages, archives and
     locks threads, and sets the locale and the app's permissions. ``fake.gateway`` has ``drop``,
     ``invalidate`` and ``down``, and counts ``identifies`` and ``resumes``. ``fake.faults`` takes
     ``Fault``s, and ``fake.skew`` ages tokens and messages. Among ``FakeDiscord``'s options,
@@ -36,9 +36,10 @@ Looking
     A ``Message`` is live, and its ``history`` holds each version. The fake keeps ``messages``,
     ``files``, ``commands``, ``errors``, ``pings``, ``requests`` and ``bodies`` (for
     ``schema.problems``). ``fake.until(predicate)`` wakes only when the fake changes.
-    ``fake.on_message = function`` sees each accepted create and edit before the bot does; what
-    it raises surfaces at the next wait. For load, ``FakeDiscord(lean=True)`` records only errors,
-    and ``fake.forget(interaction)`` frees the rest.
+    ``fake.on_message = function`` sees each accepted create and edit before the bot does, and
+    ``fake.on_request`` each request with its status; what they raise surfaces at the next wait.
+    For load, ``FakeDiscord(lean=True)`` records only errors, and ``fake.forget(interaction)``
+    frees the rest.
 
 Undocumented, so the harsher reading is taken
     Uploads need Attach Files on every route in a server. No route edits a public message in an

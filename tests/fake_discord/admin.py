@@ -56,6 +56,13 @@ class Admin:
                 (threads.add if wanted else threads.discard)(thread.channel_id)
         self._tell(self._guild(thread), "THREAD_UPDATE", payloads.channel(self._state, thread))
 
+    def add_message(self, place: Place, age: float = 0) -> Message:
+        """A message that the bot posted ``age`` seconds ago, as its id says too."""
+        state = self._state
+        message = Message(state.snowflake(age), self.add_channel(place), created=state.now() - age)
+        state.messages[message.id] = message
+        return message
+
     def delete_message(self, message: Message) -> None:
         self._remove(message)
         place = message.place

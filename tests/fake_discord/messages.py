@@ -96,11 +96,7 @@ class MessageStore:
     def _accepted(self, message: Message) -> Message:
         if not self._state.lean:
             message.history.append(message.snapshot())
-        if self._state.on_message:
-            try:
-                self._state.on_message(message)
-            except Exception as error:
-                self._state.fail(error)
+        self._state.notify(self._state.on_message, message)
         return message
 
     def _apply(self, message: Message, data: Json, uploads: Uploads) -> None:

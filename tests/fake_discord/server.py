@@ -65,6 +65,7 @@ class Server:
         if not state.lean:
             request.uploads = {}
             state.requests.append(request)
+        state.notify(state.on_request, request)
         state.changed()
         if result is None:
             return web.Response(status=204)

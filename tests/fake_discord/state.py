@@ -37,6 +37,7 @@ class State:
         self.ack_seconds = ack_seconds
         self.skew = 0.0  # add seconds to age tokens and messages; the bot's clock is not moved
         self.on_message: Callable[[Message], object] | None = None
+        self.on_request: Callable[[Request], object] | None = None
 
         self.commands: dict[str, Json] = {}
         self.guilds = {GUILD.guild_id: Guild(GUILD.guild_id, True, channel_ids={GUILD.channel_id})}
@@ -61,8 +62,8 @@ class State:
     def now(self) -> float:
         return time.monotonic() + self.skew
 
-    def snowflake(self) -> int:
-        return (int(time.time() * 1000) - EPOCH_MS) << 22 | next(self._counter) % (1 << 22)
+    def snowflake(self, age: float = 0) -> int:
+        return (int((time.time() - age) * 1000) - EPOCH_MS) << 22 | next(self._counter) % (1 << 22)
 
     def shard_of(self, guild_id: int | None) -> int:
         return ((guild_id or 0) >> 22) % self.shard_count
@@ -94,6 +95,13 @@ class State:
         """Keep an exception from a hook or the fake itself, which only the bot would see."""
         self._failure = self._failure or error
         self.changed()
+
+    def notify(self, hook: Callable[[T], object] | None, news: T) -> None:
+        try:
+            if hook:
+                hook(news)
+        except Exception as error:
+            self.fail(error)
 
     def raise_failure(self) -> None:
         if self._failure:

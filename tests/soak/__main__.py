@@ -1,0 +1,57 @@
+"""Play many games against the real bot under faults, then let a thousand clocks run out."""
+
+import argparse
+import asyncio
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from rich.progress import MofNCompleteColumn, Progress
+
+from tests.soak.clocks import run_out_together
+from tests.soak.findings import Findings
+from tests.soak.run import soak
+
+
+async def run(options, folder, findings):
+    with Progress(*Progress.get_default_columns(), MofNCompleteColumn()) as progress:
+        kills = progress.add_task("Kills", total=options.kills)
+        await soak(
+            folder,
+            findings,
+            kills=options.kills,
+            seed=options.seed,
+            engines=True,
+            on_kill=lambda: progress.advance(kills),
+        )
+        if not findings.violations:
+            clocks = progress.add_task("A thousand clocks", total=1)
+            await run_out_together(folder, findings, games=1000, crowds=24, crowd_size=12)
+            progress.advance(clocks)
+
+
+def main():
+    parser = argparse.ArgumentParser("python -m tests.soak", description=__doc__)
+    parser.add_argument("--kills", type=int, default=200, help="about 5 s each (default: 200)")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    if options.kills < 1:
+        parser.error("--kills must be at least 1")
+    folder, findings = Path(tempfile.mkdtemp(prefix="catsgame-soak-")), Findings()
+    started = time.monotonic()
+    try:
+        asyncio.run(run(options, folder, findings))
+    finally:
+        print(findings.summary())
+        print(f"Seed {options.seed}, {time.monotonic() - started:.0f} s")
+    if findings.violations:
+        print(f"The database and each life's log are in {folder}")
+        return 1
+    shutil.rmtree(folder)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,122 @@
+"""Runs ``catsgame`` with the faults that can only come from inside its process.
+
+An order is an empty file in the working folder, which disappears as it is carried out.
+"""
+
+import argparse
+import asyncio
+import os
+import random
+import signal
+import sys
+import threading
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from catsgame.ai import levels
+from catsgame.core.game import CLOCKS, Game
+from catsgame.core.variants import LARGE_VARIANTS
+from catsgame.storage.database import Database
+
+DIE_BEFORE_COMMIT, DIE_AFTER_COMMIT = "die-before-commit", "die-after-commit"
+FAIL_ONE_SEARCH, FAIL_ONE_TURN = "fail-one-search", "fail-one-turn"
+ORDERS = (DIE_BEFORE_COMMIT, DIE_AFTER_COMMIT, FAIL_ONE_SEARCH, FAIL_ONE_TURN)
+SHORT_CLOCK, SWEEP_INTERVAL = 3, 0.4
+SLOW_SHARE, SLOW_SECONDS = 0.03, 0.3  # these searches miss the update for the player's move
+
+
+class SearchSabotaged(Exception):
+    pass
+
+
+def ordered(order):
+    try:
+        Path(order).unlink()
+    except FileNotFoundError:
+        return False
+    return True
+
+
+def die_at_commits():
+    transact = Database.transact
+
+    def die_if(order, result):
+        if isinstance(result, Game) and ordered(order):
+            os.kill(os.getpid(), signal.SIGKILL)
+        return result
+
+    async def mortal_transact(database, work):
+        async def mortal_work(connection):
+            return die_if(DIE_BEFORE_COMMIT, await work(connection))
+
+        return die_if(DIE_AFTER_COMMIT, await transact(database, mortal_work))
+
+    Database.transact = mortal_transact
+
+
+def sabotage_searches(engines):
+    choose_move = levels.choose_move
+    doomed = []
+
+    def unreliable(position, *arguments, **options):
+        if position.variant in LARGE_VARIANTS and not engines:
+            threading.Event().wait()  # as if it were still compiling
+        if random.random() < SLOW_SHARE:
+            time.sleep(SLOW_SECONDS)
+        if ordered(FAIL_ONE_TURN):
+            doomed.append(position)
+        if any(position is one for one in doomed) or ordered(FAIL_ONE_SEARCH):
+            raise SearchSabotaged
+        return choose_move(position, *arguments, **options)
+
+    levels.choose_move = unreliable
+    if not engines:
+        levels.warm_up = lambda variant: None
+
+
+def hurry_clocks():
+    from catsgame.service import sweep
+
+    CLOCKS["30s"], sweep.INTERVAL = SHORT_CLOCK, SWEEP_INTERVAL
+
+
+def show_before_commit():
+    """The mistake that the soak exists to catch: a move is stored in the background."""
+    from catsgame.service.games import Games
+
+    change, pending = Games.change, set()
+
+    async def hasty_change(games, game, step, *rider):
+        wanted = step(game, games.now())
+        if wanted.moves == game.moves:
+            return await change(games, game, step, *rider)
+
+        async def store_later():
+            await asyncio.sleep(0.5)
+            await change(games, game, step, *rider)
+
+        pending.add(asyncio.create_task(store_later()))
+        return replace(wanted, version=game.version + 1)
+
+    Games.change = hasty_change
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--engines", action="store_true", help="compile the large engines")
+    parser.add_argument("--show-before-commit", action="store_true")
+    options = parser.parse_args()
+    sabotage_searches(options.engines)  # first, since the service imports these by name
+    die_at_commits()
+    hurry_clocks()
+    if options.show_before_commit:
+        show_before_commit()
+
+    from catsgame import cli
+
+    return cli.main([])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,208 @@
+"""Everything that goes wrong. Each mishap lasts until the bot has met it, and then clears up."""
+
+import asyncio
+import resource
+import sqlite3
+from contextlib import closing
+from functools import partial
+
+from catsgame.core.game import Ending
+from catsgame.service.uptime import MAX_SILENCE
+from tests.fake_discord import APP_PERMISSIONS, TOKEN_SECONDS, Fault
+from tests.soak import launcher
+from tests.soak.world import DISK_FULL, LOCKED, eventually
+
+MESSAGE_ROUTES = ("callback", "followup", "webhook_message", "channel_message")
+
+
+class Mishaps:
+    def __init__(self, world):
+        self._world = world
+        self._fake = world.fake
+        self._rng = world.rng("mishaps")
+        self._gateway_in_use = asyncio.Lock()
+        # By the name under which each is counted.
+        self.all = {
+            "429": partial(self._refuse, 429),
+            "5xx": partial(self._refuse, 502),
+            "slow response": self._respond_slowly,
+            "press that came too late": self._expire_before_the_answer,
+            "expired token": self._expire_after_the_answer,
+            "deleted message": self._delete_message,
+            "deleted channel": self._delete_channel,
+            "archived thread": self._archive_thread,
+            "lost permission": self._take_permissions,
+            "gateway drop and resume": self._drop_gateway,
+            "gateway session lost": self._end_session,
+            "locked database": self._lock_database,
+            "full disk": self._fill_disk,
+            "search that raises once": self._fail_search,
+            "search that raises every time": self._fail_turn,
+        }
+        self.kills = {
+            "at a random moment": self._kill,
+            "just before a commit": partial(self._order, launcher.DIE_BEFORE_COMMIT),
+            "just after a commit": partial(self._order, launcher.DIE_AFTER_COMMIT),
+            "as an update arrives": self._kill_at_update,
+        }
+
+    async def strike(self, name):
+        """Try until it is felt. One that Discord's refusals do not show returns True then."""
+        counts = self._world.findings.counts["Faults"]
+        before = counts[name]
+        while counts[name] == before:
+            if await self.all[name]():
+                counts[name] += 1
+
+    # Discord's REST side
+
+    async def _refuse(self, status):
+        after = status != 429 and self._rng.random() < 0.5
+        await self._spoil_requests(status=status, after=after, times=self._rng.randint(1, 2))
+
+    async def _respond_slowly(self):
+        await self._spoil_requests(delay=self._rng.uniform(0.3, 2), after=True, times=3)
+        return True
+
+    async def _spoil_requests(self, **how):
+        fault = Fault(when=lambda request: request.route in MESSAGE_ROUTES, **how)
+        self._fake.faults.append(fault)
+        await eventually(lambda: fault.times <= 0)
+
+    async def _expire_before_the_answer(self):
+        press = await self._next_on_board()
+        press.interaction.created -= TOKEN_SECONDS
+        await press.settled.wait()
+
+    async def _expire_after_the_answer(self):
+        # A stale press is answered twice: with the board, and then with a private word.
+        press = await self._world.presses.next(lambda press: press.stale)
+        await press.settled.wait()
+        press.interaction.created -= TOKEN_SECONDS
+
+    # Moderators, who act while a press is on its way
+
+    async def _delete_message(self):
+        press = await self._next_on_board()
+        if press.interaction.source.id in self._fake.messages:
+            self._fake.admin.delete_message(press.interaction.source)
+        await press.settled.wait()
+
+    async def _delete_channel(self):
+        press = await self._next_on_board(lambda board: _is_moderated(board.place))
+        if press.interaction.place.channel_id in self._fake.places:
+            self._fake.admin.delete_channel(press.interaction.place)
+            await asyncio.sleep(1)
+
+    async def _archive_thread(self):
+        thread = (await self._next_on_board(lambda board: board.place.parent_id)).interaction.place
+        self._fake.admin.update_thread(thread, archived=True)
+        try:
+            await asyncio.sleep(self._rng.uniform(0.2, 1))
+        finally:
+            self._fake.admin.update_thread(thread, archived=False)
+
+    async def _take_permissions(self):
+        press = await self._next_on_board(lambda b: b.attachments and _is_moderated(b.place))
+        self._fake.admin.set_app_permissions(0, press.interaction.place)
+        try:
+            await asyncio.sleep(self._rng.uniform(0.2, 2))
+        finally:
+            self._fake.admin.set_app_permissions(APP_PERMISSIONS, press.interaction.place)
+
+    async def _next_on_board(self, wanted=bool):
+        return await self._world.presses.next(
+            lambda press: press.stored and wanted(press.interaction.source)
+        )
+
+    # The gateway
+
+    async def _drop_gateway(self):
+        async with self._gateway_in_use:
+            resumes = self._fake.gateway.resumes
+            with self._fake.gateway.down():
+                await asyncio.sleep(self._rng.choice((0, 0.3, 1)))
+            return await eventually(lambda: self._fake.gateway.resumes > resumes)
+
+    async def _end_session(self):
+        async with self._gateway_in_use:
+            self._fake.gateway.invalidate()
+            return await eventually(lambda: self._fake.shards)
+
+    # The database
+
+    async def lock_database_for_long(self):
+        """Long enough to count as an outage, whose time the players get back."""
+        if await self._lock_database(MAX_SILENCE):
+            self._world.findings.count("Faults", "locked database, as an outage")
+
+    async def _lock_database(self, seconds=0):
+        path = self._world.journal.path
+        with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as intruder:
+            await eventually(lambda: _takes_lock(intruder))
+            await asyncio.sleep(seconds)
+            return await self._until_logged(LOCKED)
+
+    async def _fill_disk(self):
+        life = self._world.life
+        limits = resource.prlimit(life.process.pid, resource.RLIMIT_FSIZE)
+        # No file can be written past this point, which leaves room for the log alone.
+        full = life.log.stat().st_size + 50_000
+        resource.prlimit(life.process.pid, resource.RLIMIT_FSIZE, (full, limits[1]))
+        try:
+            return await self._until_logged(DISK_FULL)
+        finally:
+            if life.process.returncode is None:
+                resource.prlimit(life.process.pid, resource.RLIMIT_FSIZE, limits)
+
+    async def _until_logged(self, words):
+        life = self._world.life
+        before = life.logged().count(words)
+        felt = await eventually(lambda: life.logged().count(words) > before)
+        await asyncio.sleep(self._rng.uniform(0, 0.5))
+        return felt
+
+    # Inside the process
+
+    async def _fail_search(self):
+        return await self._order(launcher.FAIL_ONE_SEARCH)
+
+    async def _fail_turn(self):
+        def given_up():
+            return len(
+                self._world.journal.rows("SELECT 1 FROM games WHERE ending = ?", Ending.FAULT)
+            )
+
+        before = given_up()
+        await self._order(launcher.FAIL_ONE_TURN)
+        return await eventually(lambda: given_up() > before, 1)
+
+    async def _order(self, name):
+        order = self._world.folder / name
+        order.touch()
+        return await eventually(lambda: not order.exists())
+
+    async def _kill(self):
+        await asyncio.sleep(self._rng.uniform(0, 0.3))
+        self._world.life.kill()
+
+    async def _kill_at_update(self):
+        life, boards = self._world.life, self._world.boards
+
+        def kill():
+            boards.on_update = None
+            life.kill()
+
+        boards.on_update = kill
+
+
+def _is_moderated(place):
+    return place.guild_id and not place.installer
+
+
+def _takes_lock(connection):
+    try:
+        connection.execute("BEGIN IMMEDIATE")
+    except sqlite3.OperationalError:
+        return False
+    return True

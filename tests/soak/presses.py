@@ -1,0 +1,154 @@
+"""Delivers each press and command, and follows it until it is answered or has an excuse."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from catsgame.core.game import Game
+from catsgame.discord_ui import ids
+from catsgame.discord_ui.ids import Action
+from tests.fake_discord import ACK_SECONDS, REPLY, UPDATE, Interaction
+from tests.soak.findings import PATIENCE
+
+# What each of Discord's refusals says that the bot has met. Any other is the bot's own mistake.
+FAULTS_BY_CODE = {
+    10003: "deleted channel",
+    10008: "deleted message",
+    10062: "press that came too late",
+    50001: "lost permission",
+    50013: "lost permission",
+    50027: "expired token",
+    50083: "archived thread",
+}
+ALREADY_ACKNOWLEDGED = 40060  # the retry of a 5xx that had taken effect
+# No answer can get past these. A 429, a 5xx or a lost permission is no excuse.
+EXCUSES = {10003, 10008, 10062, 50027, 50083}
+APOLOGIES = ("my database", "went wrong")
+
+
+@dataclass(eq=False)
+class Press:
+    interaction: Interaction
+    stored: Game | None = None  # the pressed board's game, at the moment of the press
+    stale: bool = False  # another press is meant to get there first
+    troubled: bool = False  # a request for it was refused
+    excuse: str | None = None
+    settled: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def button(self):
+        return ids.parse(self.interaction.event["data"].get("custom_id", ""))
+
+
+class Presses:
+    def __init__(self, fake, journal, boards, findings):
+        self._fake = fake
+        self._journal = journal
+        self._boards = boards
+        self._findings = findings
+        self._open = {}  # by token
+        self._watchers = []
+        self.bot_is_up = asyncio.Event()
+        self.delivered = set()  # (user id, button)
+        fake.on_request = self._see
+
+    def prepare(self, user, message, control, *values):
+        interaction = self._fake.prepare_press(user, message, control["custom_id"], *values)
+        shown = self._boards.game_on(message)
+        return Press(interaction, shown and self._journal.game(shown.id))
+
+    def forge(self, user, place, custom_id):
+        return Press(self._fake.prepare_forged(user, place, custom_id))
+
+    async def slash(self, user, name, place, **options):
+        return await self.send(Press(self._fake.prepare_slash(user, name, place, **options)))
+
+    async def send(self, press, times=1):
+        """The answer, or None if there is none."""
+        interaction = press.interaction
+        if not (self.bot_is_up.is_set() and self._fake.gateway.sessions):
+            self._findings.count("Presses", "made while the bot had no session")
+            return None
+        self._open[interaction.token] = press
+        self.delivered.add((interaction.user.id, press.button))
+        for _ in range(times):
+            self._fake.deliver(interaction)
+        for wanted, future in self._watchers:
+            if not future.done() and wanted(press):
+                future.set_result(press)
+        try:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(press.settled.wait(), PATIENCE)
+            return self._judge(press)
+        finally:
+            press.settled.set()
+            del self._open[interaction.token]
+
+    async def next(self, wanted):
+        """The next press that is ``wanted``, as it sets out for the bot."""
+        self._watchers.append(watcher := (wanted, asyncio.get_running_loop().create_future()))
+        try:
+            return await watcher[1]
+        finally:
+            self._watchers.remove(watcher)
+
+    async def catch_up(self):
+        """Wait for the presses made so far, so that a kill cannot excuse a lost answer."""
+        for press in list(self._open.values()):
+            await press.settled.wait()
+
+    def excuse_all(self, excuse):
+        for press in self._open.values():
+            self._settle(press, excuse)
+
+    def _see(self, request):
+        if request.status == 429 or request.status >= 500:
+            self._findings.count("Faults", "429" if request.status == 429 else "5xx")
+        elif request.code in FAULTS_BY_CODE:
+            self._findings.count("Faults", FAULTS_BY_CODE[request.code])
+        else:
+            valid = request.status < 400 or request.code == ALREADY_ACKNOWLEDGED
+            self._findings.check("Discord accepts the request", valid, request)
+        if not (press := self._open.get(request.params.get("token"))):
+            return
+        press.troubled |= request.status >= 400
+        after_deferral = request.route != "callback" and request.method in ("POST", "PATCH")
+        if press.interaction.callback_type in (REPLY, UPDATE) or (
+            after_deferral and request.status == 200
+        ):
+            self._settle(press, None)
+        elif request.code in EXCUSES:
+            self._settle(press, FAULTS_BY_CODE[request.code])
+
+    def _settle(self, press, excuse):
+        if not press.settled.is_set():
+            press.excuse = excuse
+            press.settled.set()
+
+    def _judge(self, press):
+        interaction, findings = press.interaction, self._findings
+        if press.excuse:
+            findings.count("Presses", f"unanswered: {press.excuse}")
+            return None
+        detail = f"{interaction.event['data']}, callback {interaction.callback_type}"
+        if not findings.check("every press is answered", press.settled.is_set(), detail):
+            return None
+        findings.count("Presses", "answered")
+        if interaction.latency > ACK_SECONDS and not (press.troubled or press.stale):
+            findings.count("Presses", "answered, but after three seconds (outages included)")
+        answer = interaction.followups[-1] if interaction.followups else interaction.message
+        if self._must_redraw(press, answer):
+            right = self._boards.is_current(interaction.source, press.stored)
+            detail += f" left {interaction.source.text()!r} for {press.stored}"
+            findings.check("a press leaves its board right", right, detail)
+        return answer
+
+    def _must_redraw(self, press, answer):
+        board = press.interaction.source
+        return (
+            press.stored
+            and self._boards.game_on(board)
+            and press.button.action not in (Action.HINT, Action.REVIEW)  # they change no board
+            and (answer is board or answer.ephemeral)  # a rematch's old board follows later
+            and not any(words in answer.text() for words in APOLOGIES)
+        )

@@ -1,0 +1,105 @@
+"""A whole soak: one life after another, then the aftermath and the audit."""
+
+import asyncio
+import itertools
+import math
+import signal
+from contextlib import asynccontextmanager, suppress
+
+from catsgame.core.variants import LARGE_VARIANTS
+from tests.fake_discord import FakeDiscord
+from tests.soak.aftermath import COMPILING_SECONDS, Aftermath
+from tests.soak.audit import audit
+from tests.soak.findings import PATIENCE
+from tests.soak.mishaps import Mishaps
+from tests.soak.players import Table, wishes
+from tests.soak.world import World, eventually
+
+TABLES = 21
+LONG_LIFE_EVERY, LONG_LIFE_SECONDS = 50, 15
+
+
+async def soak(folder, findings, *, kills, seed, engines, flags=(), on_kill=lambda: None):
+    """Stops after the first life with a violation. Without ``engines`` no large AI is played."""
+    async with FakeDiscord(lean=True, ack_seconds=PATIENCE) as fake:
+        world = World(fake, folder, seed, findings)
+        await world.journal.create()
+        lives, deck = Lives(world, kills), wishes(world.rng("wishes"), engines)
+        async with _in_background(Table(world, n, deck).play() for n in range(TABLES)):
+            for number in range(kills):
+                is_long = engines and (number + 1) % LONG_LIFE_EVERY == 0
+                await lives.live(number, *flags, *["--engines"] * is_long)
+                on_kill()
+                if findings.violations:
+                    return world
+        async with world.living(kills, *flags, *["--engines"] * engines) as life:
+            await Aftermath(world).inspect()
+        status = life.process.returncode
+        findings.check("the bot stops cleanly", status == 0, f"exit status {status}")
+    audit(world.journal, world.presses.delivered, findings)
+    return world
+
+
+class Lives:
+    def __init__(self, world, kills):
+        self._world = world
+        self._rng = world.rng("lives")
+        self._mishaps = mishaps = Mishaps(world)
+        self._kills = itertools.cycle(mishaps.kills)
+        self._unmet = self._rng.sample(list(mishaps.all), len(mishaps.all))
+        self._per_life = max(2, math.ceil(len(mishaps.all) / kills))
+
+    async def live(self, number, *flags):
+        world, findings = self._world, self._world.findings
+        # The first lives see every mishap through. Half of the later ones end in the thick of it.
+        patient = bool(self._unmet) or "--engines" in flags or self._rng.random() < 0.5
+        names = [self._unmet.pop() for _ in self._unmet[: self._per_life]]
+        names = names or self._rng.sample(list(self._mishaps.all), self._per_life)
+        async with world.living(number, *flags) as life:
+            if life.engines:
+                await self._let_the_engines_play(life)
+            await asyncio.sleep(self._rng.uniform(0.2, 1))
+            async with _in_background(map(self._mishaps.strike, names)) as strikes:
+                if patient:
+                    await self._see_through(dict(zip(names, strikes, strict=True)))
+                else:
+                    await asyncio.sleep(self._rng.uniform(0, 1.5))
+                await self._kill(life)
+        findings.check("the bot dies only when killed", life.process.returncode == -signal.SIGKILL,
+                       life.logged()[-2000:])  # fmt: skip
+
+    async def _let_the_engines_play(self, life):
+        def compiled():
+            return life.logged().count("engine is ready") == len(LARGE_VARIANTS)
+
+        ready = await eventually(compiled, COMPILING_SECONDS)
+        self._world.findings.check("the engines compile", ready, life.log)
+        await asyncio.sleep(LONG_LIFE_SECONDS / 2)
+        await self._mishaps.lock_database_for_long()
+        await asyncio.sleep(LONG_LIFE_SECONDS / 2)
+
+    async def _see_through(self, strikes):
+        findings = self._world.findings
+        await eventually(lambda: findings.violations or all(s.done() for s in strikes.values()))
+        if not findings.violations:
+            for name, strike in strikes.items():
+                findings.check("the fault takes effect", strike.done(), name)
+            await self._world.presses.catch_up()
+
+    async def _kill(self, life):
+        how = next(self._kills)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(PATIENCE):
+                await self._mishaps.kills[how]()
+                await life.process.wait()
+                self._world.findings.count("Kills", how)
+
+
+@asynccontextmanager
+async def _in_background(jobs):
+    """Run coroutines until the block ends. One that raises ends the block."""
+    async with asyncio.TaskGroup() as group:
+        tasks = [group.create_task(job) for job in jobs]
+        yield tasks
+        for task in tasks:
+            task.cancel()
