@@ -64,7 +64,7 @@ class Aftermath:
         """Post the game again, as someone who has lost its board would, and make a move."""
         boards, presses = self._world.boards, self._presses
         player, place = user(max(game.x, game.o)), self._world.fake.places[game.place.channel_id]
-        show = ids.on_board(Action.SHOW, game)  # the list holds only ten
+        show = ids.on_board(Action.SHOW, game)  # the list may be too long to hold it
         board = await presses.send(presses.forge(player, place, show))
         for _ in range(MOST_PRESSES_PER_MOVE):
             shown = board and boards.game_on(board)

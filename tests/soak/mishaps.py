@@ -145,15 +145,11 @@ class Mishaps:
 
     async def _fill_disk(self):
         life = self._world.life
-        limits = resource.prlimit(life.process.pid, resource.RLIMIT_FSIZE)
-        # No file can be written past this point, which leaves room for the log alone.
-        full = life.log.stat().st_size + 50_000
-        resource.prlimit(life.process.pid, resource.RLIMIT_FSIZE, (full, limits[1]))
+        life.limit_file_size(life.log.stat().st_size + 50_000)  # room for the log alone
         try:
             return await self._until_logged(DISK_FULL)
         finally:
-            if life.process.returncode is None:
-                resource.prlimit(life.process.pid, resource.RLIMIT_FSIZE, limits)
+            life.limit_file_size(resource.RLIM_INFINITY)
 
     async def _until_logged(self, words):
         life = self._world.life

@@ -21,9 +21,9 @@ FAULTS_BY_CODE = {
     50083: "archived thread",
 }
 ALREADY_ACKNOWLEDGED = 40060  # the retry of a 5xx that had taken effect
-# No answer can get past these. A 429, a 5xx or a lost permission is no excuse.
-EXCUSES = {10003, 10008, 10062, 50027, 50083}
-APOLOGIES = ("my database", "went wrong")
+# No answer can get past these. After any other fault a private word at least must arrive.
+EXCUSES = {10003, 10062, 50027}
+APOLOGIES = ("my database", "went wrong", "can't update")
 
 
 @dataclass(eq=False)

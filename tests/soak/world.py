@@ -4,6 +4,7 @@ import asyncio
 import os
 import random
 import re
+import resource
 import signal
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -37,6 +38,13 @@ class Life:
     def kill(self):
         with suppress(ProcessLookupError):
             os.kill(self.process.pid, signal.SIGKILL)
+
+    def limit_file_size(self, size):
+        """Every write past this point of a file fails, as on a full disk."""
+        with suppress(ProcessLookupError):
+            resource.prlimit(
+                self.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY)
+            )
 
 
 class World:
