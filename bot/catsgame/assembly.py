@@ -97,7 +97,9 @@ class Assembly:
             bot.add_listener(listener, event)
             stack.callback(bot.remove_listener, listener, event)
         stack.push_async_callback(self.boundary.drain)
-        self.tasks.spawn("The sweep", self.sweep.run(lambda: gateway.connected(bot)))
+        self.sweeping = self.tasks.spawn(
+            "The sweep", self.sweep.run(lambda: gateway.connected(bot))
+        )
         self.tasks.spawn("Compiling the engines", self._warm_up())
 
     async def _disconnected(self, shard_id: int | None = None) -> None:
@@ -105,7 +107,7 @@ class Assembly:
 
     async def _warm_up(self) -> None:
         # Not wait_until_ready: a host may load us before login, when that raises.
-        while not gateway.connected(self._bot).ids:  # noqa: ASYNC110
+        while not gateway.connected(self._bot).ids:
             await asyncio.sleep(0.25)
         await self._ai_turns.warm_up(self._config.games.variants)
 

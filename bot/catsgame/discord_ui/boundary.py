@@ -29,7 +29,8 @@ DISCORD_ERRORS = (discord.HTTPException, aiohttp.ClientError, ConnectionError, T
 # Half of Discord's three seconds, which leaves time to retry the deferral once.
 DEFER_AFTER = 1.5
 DRAIN_SECONDS = 5
-MESSAGE_NOT_EDITABLE = (10008, 50083, 160005)  # deleted, or its thread is archived or locked
+# The message is deleted or invalid, or its thread is archived or locked. A private one may work.
+MESSAGE_REFUSED = (10008, 50035, 50083, 160005)
 
 
 class Boundary:
@@ -114,13 +115,14 @@ class Boundary:
                 self._metrics.busy.inc()
             await reply.tell(_explain(reply, refusal))
         except DISCORD_ERRORS as error:
-            if getattr(error, "code", 0) not in MESSAGE_NOT_EDITABLE:
+            if getattr(error, "code", 0) not in MESSAGE_REFUSED:
                 raise
             self._report_undelivered("An update", error)
             await reply.tell(
                 tr("I can't update that message. `/ttt games` can post a board again.")
             )
         except StorageError as error:
+            self._uptime.interrupted()
             self._tasks.report("A request", error)
             await reply.tell(tr("I can't reach my database right now. Please try again shortly."))
         except Exception as error:

@@ -90,6 +90,8 @@ class Play:
             if not level:
                 raise Refusal(Why.UNKNOWN_BUTTON)
         await self._require_may_play(reply)
+        if reply.forced_private and not game.against_ai:
+            raise Refusal(Why.REPLIES_ARE_PRIVATE)
         new_id = reply.interaction.id
         old = await self._lobby.rematch(game, reply.user, new_id, reply.place, level)
         if old.rematch_id != new_id:

@@ -75,7 +75,7 @@ def _row(position: Position, cells: range, last_move: int | None) -> str:
     for column, cell in enumerate(cells):
         if line >> cell & 1:
             gaps[column : column + 2] = "**"
-    if last_move in cells:
+    if last_move is not None and last_move in cells:
         column = cells.index(last_move)
         gaps[column : column + 2] = "[]"
     marks = [position.mark_at(cell) or "." for cell in cells]

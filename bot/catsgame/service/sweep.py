@@ -12,7 +12,7 @@ from catsgame.service.games import Games
 from catsgame.service.tasks import Tasks
 from catsgame.service.uptime import Uptime
 from catsgame.storage import games as stored
-from catsgame.storage.database import Database
+from catsgame.storage.database import Database, ShardsTaken
 
 INTERVAL = 2.0
 BATCH = 1000
@@ -39,6 +39,7 @@ class Sweep:
         self.healthy = True  # whether the last sweep could use the database
 
     async def run(self, connected: Callable[[], Shards]) -> None:
+        """Ends only if another process has taken our shards over."""
         while True:
             await asyncio.sleep(INTERVAL)
             try:
@@ -46,6 +47,9 @@ class Sweep:
                 self.healthy = True
             except Exception as error:
                 self.healthy = False
+                if isinstance(error, ShardsTaken):
+                    raise
+                self._uptime.interrupted()
                 self._tasks.report("The sweep", error)
 
     async def once(self, connected: Shards) -> None:

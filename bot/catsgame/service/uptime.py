@@ -40,6 +40,10 @@ class Uptime:
     def disconnected(self, shard_id: int) -> None:
         self._beats.pop(shard_id, None)
 
+    def interrupted(self) -> None:
+        """The database failed, so nobody on any shard could move."""
+        self._beats.clear()
+
     async def heard_from(self, guild_id: int, shard_count: int) -> None:
         """Call before judging a press, which may be the first sign that an outage is over."""
         shard_id = shard_key(guild_id) % shard_count

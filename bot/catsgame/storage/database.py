@@ -27,6 +27,10 @@ class Unreachable(StorageError):
     """The database server did not answer. Unlike a bad setting, this may pass by itself."""
 
 
+class ShardsTaken(StorageError):
+    """Another process holds shards that this one asked for, or has taken them over."""
+
+
 class Conflict(StorageError):
     """Another process's transaction got in the way. Running ours again is safe."""
 

@@ -1,7 +1,8 @@
 """The games table."""
 
+import asyncio
 import logging
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -103,14 +104,14 @@ async def load(connection: Connection, game_id: int) -> Game | None:
 
 async def live_for_user(connection: Connection, user: int) -> list[Game]:
     sql = _either_seat("ended_at IS NULL")
-    return _readable(await connection.fetch(f"{sql} ORDER BY id", user, user))
+    return await _readable(await connection.fetch(f"{sql} ORDER BY id", user, user))
 
 
 async def live_in_channel(connection: Connection, place: Place, limit: int) -> list[Game]:
     sql = (
         f"{_SELECT} WHERE guild_id = ? AND channel_id = ? AND ended_at IS NULL ORDER BY id LIMIT ?"
     )
-    return _readable(await connection.fetch(sql, place.guild_id, place.channel_id, limit))
+    return await _readable(await connection.fetch(sql, place.guild_id, place.channel_id, limit))
 
 
 async def count_in_channel(connection: Connection, place: Place) -> int:
@@ -125,9 +126,12 @@ async def count_live(connection: Connection, shards: Shards) -> int:
 
 async def recent(connection: Connection, user: int, guild_id: int, limit: int) -> list[Game]:
     """A user's latest finished games in one server, without those in which nobody moved."""
-    sql = _either_seat("ended_at IS NOT NULL AND guild_id = ? AND moves <> ''")
-    values = (user, guild_id, user, guild_id, limit)
-    return _readable(await connection.fetch(f"{sql} ORDER BY ended_at DESC LIMIT ?", *values))
+    # Each seat is limited by itself, or PostgreSQL would sort all of the user's games.
+    latest = "ORDER BY ended_at DESC LIMIT ?"
+    played = "guild_id = ? AND ended_at IS NOT NULL AND moves <> ''"
+    seats = [f"SELECT * FROM ({_SELECT} WHERE {s} = ? AND {played} {latest}) as_{s}" for s in "xo"]
+    sql = f"{' UNION ALL '.join(seats)} {latest}"
+    return await _readable(await connection.fetch(sql, *(user, guild_id, limit) * 2, limit))
 
 
 async def refused_since(connection: Connection, user: int, opponent: int, since: float) -> bool:
@@ -141,7 +145,8 @@ async def due(
 ) -> list[tuple[int, Game | None]]:
     """The games whose deadline has come, oldest first. An unreadable one comes as None."""
     sql = f"{_SELECT} WHERE deadline <= ? AND {_in(shards)} ORDER BY deadline LIMIT ?"
-    return [(row[0], from_row(row)) for row in await connection.fetch(sql, now, limit)]
+    rows = await connection.fetch(sql, now, limit)
+    return [(row[0], game) for row, game in zip(rows, await _decode(rows), strict=True)]
 
 
 async def set_aside(connection: Connection, game_id: int, now: float) -> None:
@@ -168,7 +173,7 @@ async def extend_deadlines(
 async def most_urgent(connection: Connection, shards: Shards, limit: int) -> list[Game]:
     """The live games between people whose deadlines come first."""
     sql = f"{_SELECT} WHERE deadline IS NOT NULL AND level IS NULL AND {_in(shards)}"
-    return _readable(await connection.fetch(f"{sql} ORDER BY deadline LIMIT ?", limit))
+    return await _readable(await connection.fetch(f"{sql} ORDER BY deadline LIMIT ?", limit))
 
 
 def _either_seat(condition: str) -> str:
@@ -179,5 +184,14 @@ def _in(shards: Shards) -> str:
     return f"shard_key % {shards.count:d} IN ({', '.join(f'{n:d}' for n in shards.ids)})"
 
 
-def _readable(rows: Iterable[Row]) -> list[Game]:
-    return [game for game in map(from_row, rows) if game]
+async def _decode(rows: Sequence[Row]) -> list[Game | None]:
+    games = []
+    for number, row in enumerate(rows, 1):
+        games.append(from_row(row))
+        if number % 16 == 0:  # replaying a thousand long games would block the loop
+            await asyncio.sleep(0)
+    return games
+
+
+async def _readable(rows: Sequence[Row]) -> list[Game]:
+    return [game for game in await _decode(rows) if game]

@@ -197,7 +197,7 @@ def _cells(game: Game, look: Look, shown: Pad) -> Iterator[Item]:
 
 
 def _tabs(tr: Language, game: Game, shown: Pad) -> Iterator[Item]:
-    layered = len(shown.rows) == shown.tabs == 4
+    layered = game.variant == "4x4x4"
     tabs = []
     for tab in range(shown.tabs):
         # Translators: a layer's tab. Four must fit across a phone, so use one letter.
@@ -214,7 +214,7 @@ def _tabs(tr: Language, game: Game, shown: Pad) -> Iterator[Item]:
 
 def _cell_button(game: Game, look: Look, shown: Pad, cell: int, line: tuple[int, ...]) -> Button:
     # A wrapped row does not look like the picture, so its free cells carry their column.
-    wrapped = shown.tabs and len(shown.rows) < shown.tabs
+    wrapped = shown.tabs and game.variant.startswith("horizontal")
     free_label = str(cell - shown.rows[0][0] + 1) if wrapped else BLANK
     made = _mark_button(
         game.position.mark_at(cell), look, free_label, on_board(Action.MOVE, game, cell)

@@ -1,0 +1,63 @@
+from dataclasses import replace
+
+import pytest
+
+from tests.end_to_end.table import ALICE, BOB, X_WINS, marks, private
+from tests.fake_discord import MEMBER_PERMISSIONS, SEND, USE_EXTERNAL_APPS, Place
+
+FOREIGN = Place(5000, 9 << 22, installer=ALICE)
+PLACES = [FOREIGN, Place(5001, installer=ALICE), Place(5002, installer=ALICE, group=True)]
+
+
+@pytest.mark.parametrize("place", PLACES)
+async def test_people_play_and_only_a_server_rates_it(table, place):
+    board = await table.played(X_WINS, place=place)
+    assert "wins!" in board.text()
+    assert ("Unrated" in board.text()) == (place is not FOREIGN)
+
+
+@pytest.mark.parametrize("place", PLACES)
+async def test_a_timeout_shows_at_the_next_press(table, fake, place):
+    board = await table.played([4, 0], place=place)
+    await table.wait(1000)
+    assert (await table.game(board)).ending
+    await table.move(BOB, board, 8)
+    assert "ran out of time" in board.text()
+    assert not [request for request in fake.requests if request.route.startswith("channel")]
+
+
+async def test_an_ai_move_made_after_a_restart_shows_at_the_next_press(table):
+    board = await table.start(ALICE, FOREIGN)
+    await table.sql("UPDATE games SET moves = '0', turn_count = 1, deadline = 0")
+    await table.restart()
+    await table.move(ALICE, board, 8)
+    assert marks(board) == {0: "X", 4: "O"}
+
+
+async def test_an_old_board_that_cannot_be_edited_still_cannot_fork_the_game(table):
+    old = await table.played([4], place=FOREIGN)
+    listing = (await table.slash(ALICE, "ttt games", FOREIGN)).message
+    new = (await table.press(ALICE, listing, "show")).message
+    await table.move(BOB, old, 0)
+    assert old.text().endswith(f"/{new.id}")
+    assert (await table.game(new)).moves == (4,)
+
+
+@pytest.mark.parametrize("missing", [USE_EXTERNAL_APPS, SEND])
+async def test_where_replies_are_private_only_the_ai_can_be_played(table, missing):
+    muted = replace(ALICE, permissions=MEMBER_PERMISSIONS & ~missing)
+    for options in ({"opponent": BOB}, {"open": True}):
+        assert "replies private" in private(
+            await table.slash(muted, "tictactoe", FOREIGN, **options)
+        )
+    board = await table.start(muted, FOREIGN)
+    await table.move(muted, board, 0)
+    assert board.ephemeral
+    assert len(marks(board)) == 2
+
+
+async def test_a_rematch_is_not_started_where_the_opponent_could_not_see_it(table):
+    board = await table.played(X_WINS, place=FOREIGN)
+    await table.press(ALICE, board, "rematch")
+    muted = replace(BOB, permissions=MEMBER_PERMISSIONS & ~USE_EXTERNAL_APPS)
+    assert "replies private" in private(await table.press(muted, board, "rematch"))
