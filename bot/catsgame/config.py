@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import difflib
 import logging
+import os
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
@@ -169,7 +170,8 @@ def variable_for(key: str) -> str:
 def find_file(environ: Mapping[str, str], given: Path | None = None) -> Path | None:
     if given or environ.get(FILE_VARIABLE):
         return (given or Path(_unquoted(environ[FILE_VARIABLE]))).expanduser()
-    return DEFAULT_FILE if DEFAULT_FILE.exists() else None
+    # Path.exists would raise in a folder that is closed to us, as after sudo -u.
+    return DEFAULT_FILE if os.path.exists(DEFAULT_FILE) else None  # noqa: PTH110
 
 
 def load_config(environ: Mapping[str, str], file: Path | None) -> Config:

@@ -35,7 +35,8 @@ def run(config: Config) -> None:
     token = config.token.get_secret_value()
     if not token:
         raise ConfigError(
-            f"There is no token. {GET_A_TOKEN}\nTo try the game without one: catsgame play"
+            f"There is no token. {GET_A_TOKEN}\n"
+            "To try the game without one: catsgame play (or, in a clone, make play)"
         )
     _start_logging(config.log_level, token)
     asyncio.run(_run_until_stopped(config, token))
@@ -68,11 +69,14 @@ async def _run_until_stopped(config: Config, token: str) -> None:
     async with Bot(config.shards) as bot, assembled(bot, config, guest=False) as assembly:
         log.info("Games are kept in %s", assembly.database.name)
         serving = asyncio.create_task(_serve(bot, token, assembly.database))
-        serving.add_done_callback(lambda _: stop.set())
+        vital = (serving, assembly.sweeping)
+        for task in vital:
+            task.add_done_callback(lambda _: stop.set())
         await stop.wait()
-        if serving.done():
-            serving.result()
         serving.cancel()
+        for task in vital:
+            if task.done():
+                task.result()  # raises what stopped it
 
 
 async def _serve(bot: Bot, token: str, database: Database) -> None:
