@@ -35,8 +35,8 @@ async def inspect(location: str) -> Report:
         if not await asyncio.to_thread(path.exists):
             return Report(str(path), 0, latest)
     async with connect(location) as database:
-        await database.check_integrity(thorough=True)
         version = await schema.stored_version(database)
+        await database.check_integrity(thorough=True)
         if version < latest:
             return Report(database.name, version, latest)
         async with database.snapshot() as view:
@@ -48,14 +48,19 @@ async def inspect(location: str) -> Report:
 
 async def back_up(location: str, target: Path, progress: Progress) -> int:
     """Write one moment of a database, in use or not, to a new SQLite file. Returns the rows."""
-    if await asyncio.to_thread(target.exists):
-        raise StorageError(f"{target} already exists. Choose a new file name.")
+    if is_url(str(target)):
+        raise StorageError("A backup is a file. To fill another database, use copy-database.")
     try:
+        if await asyncio.to_thread(target.exists):
+            raise StorageError(f"{target} already exists. Choose a new file name.")
         # The file gets its name only when it is whole.
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".backup-") as folder:
             draft = Path(folder, target.name)
             async with connect(location) as source, connect(str(draft), writable=True) as copy:
                 rows = await _copy(source, copy, progress)
+            # Closing folds the log into the file, and says nothing if it cannot.
+            if await asyncio.to_thread(Path(f"{draft}-wal").exists):
+                raise StorageError(f"Cannot finish {target}. Check that the disk has room.")
             await asyncio.to_thread(draft.rename, target)
     except OSError as error:
         raise StorageError(f"Cannot write {target}: {error.strerror}.") from error
@@ -65,9 +70,10 @@ async def back_up(location: str, target: Path, progress: Progress) -> int:
 async def copy_database(source_location: str, target_location: str, progress: Progress) -> int:
     """Copy everything into an empty database. No bot may be using either. Returns the rows."""
     async with connect(source_location) as source:
+        await _version_of_data(source)
         await source.claim(Shards())
         async with connect(target_location, writable=True) as target:
-            await _require_empty(target)
+            await _require_empty(target)  # before the claim, which would leave a file beside it
             await target.claim(Shards())
             return await _copy(source, target, progress)
 
@@ -79,16 +85,33 @@ async def _require_empty(target: Database) -> None:
             raise StorageError(f"{target.name} already holds data. Copy into an empty database.")
 
 
+async def _version_of_data(source: Database) -> int:
+    if version := await schema.stored_version(source):
+        return version
+    raise StorageError(f"{source.name} holds no catsgame data.")
+
+
 async def _copy(source: Database, target: Database, progress: Progress) -> int:
-    version = await schema.stored_version(source)
-    if not version:
-        raise StorageError(f"{source.name} holds no catsgame data.")
+    version = await _version_of_data(source)
     if await schema.stored_version(target) > version:
         raise StorageError(f"{target.name} has a newer format. Copy into a new database.")
     await schema.migrate(target, up_to=version)
-    async with source.snapshot() as view:
+    abandoned = asyncio.Event()
+
+    def advance(done: int, total: int) -> None:
+        if abandoned.is_set():
+            raise InterruptedError
+        progress(done, total)
+
+    async def copy(connection: Connection) -> int:
+        async with source.snapshot() as view:
+            return await _copy_rows(view, connection, advance)
+
+    try:
         # One transaction: a copy that fails leaves the target empty.
-        return await target.transact(lambda connection: _copy_rows(view, connection, progress))
+        return await target.transact(copy)
+    finally:
+        abandoned.set()  # or after Ctrl-C the transaction would run to its end
 
 
 async def _copy_rows(source: Connection, target: Connection, progress: Progress) -> int:
@@ -102,7 +125,10 @@ async def _copy_rows(source: Connection, target: Connection, progress: Progress)
         insert = f"INSERT INTO {table} ({names}) VALUES ({placeholders(len(columns))})"
         sent = 0
         async for rows in source.stream(select, BATCH):
-            await target.execute_many(insert, rows)
+            try:
+                await target.execute_many(insert, rows)
+            except RuntimeError as error:
+                raise StorageError(f"Cannot copy {table}, so nothing was kept. {error}") from error
             sent += _checksum(rows)
             done += len(rows)
             progress(done, total)

@@ -1,5 +1,6 @@
 """From the ``database`` setting to an open database."""
 
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.util import find_spec
@@ -11,7 +12,8 @@ from catsgame.storage.sqlite import Sqlite
 
 
 def is_url(location: str) -> bool:
-    return "://" in location
+    """Also true of a mistyped one: taken for a path, its password would be logged."""
+    return bool(re.search(r"(?i)://|^postgres(ql)?:|\bpassword\s*=|^[^/\\:]{2,}:.*@", location))
 
 
 @asynccontextmanager
@@ -28,8 +30,8 @@ async def connect(location: str, *, writable: bool = False) -> AsyncIterator[Dat
 async def open_for_play(location: str, shards: Shards) -> AsyncIterator[Database]:
     """The database, claimed and up to date. One that cannot be used is left untouched."""
     async with connect(location, writable=True) as database:
-        await database.check_integrity(thorough=False)
         await schema.stored_version(database)
+        await database.check_integrity(thorough=False)
         await database.claim(shards)
         await schema.migrate(database)
         # Changes nothing, but fails now if writing is not allowed.
@@ -40,9 +42,10 @@ async def open_for_play(location: str, shards: Shards) -> AsyncIterator[Database
 async def _open(location: str, writable: bool) -> Database:
     if not is_url(location):
         return await Sqlite.open(location, writable=writable)
-    scheme = location.partition("://")[0]
-    if scheme not in ("postgresql", "postgres"):
-        raise StorageError(f"A database is a file path or a postgresql:// URL, not {scheme}://.")
+    if not location.startswith(("postgresql://", "postgres://")):
+        raise StorageError(
+            "A database is a file path, or a URL such as postgresql://user:password@host/database."
+        )
     if not find_spec("asyncpg"):
         raise StorageError('PostgreSQL needs the extra "postgres": pip install asyncpg')
     from catsgame.storage.postgres import Postgres

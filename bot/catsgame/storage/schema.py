@@ -1,4 +1,7 @@
-"""Numbered migrations. A released one is never edited: add the next number."""
+"""Numbered migrations. A released one is never edited: add the next number.
+
+A script is cut up at each ``;`` and ``--``, so neither may stand inside a string.
+"""
 
 import re
 from functools import partial

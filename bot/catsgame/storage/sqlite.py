@@ -12,11 +12,25 @@ from pathlib import Path
 import aiosqlite
 
 from catsgame.core.shards import Shards
-from catsgame.storage.database import Connection, Database, Row, StorageError
+from catsgame.storage.database import (
+    Connection,
+    Database,
+    Row,
+    ShardsTaken,
+    StorageError,
+    Unreachable,
+)
 
 LOCK_WAIT_SECONDS = 2
 # Up to this size every page is checked at start. Past it, that would slow the start down.
 FULL_CHECK_BYTES = 8 << 20
+SMALLEST_PAGE_BYTES = 512
+WRITER_PRAGMAS = (
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "secure_delete = ON",  # what /ttt forget erases does not linger in free pages
+    f"journal_size_limit = {16 << 20}",  # a log that grew during a backup shrinks again
+)
 DAMAGED = "is damaged or is not a database. Restore a backup, or move it away to start afresh"
 
 
@@ -26,7 +40,7 @@ class SqliteConnection(Connection):
         self.raw = raw
 
     @classmethod
-    async def open(cls, path: Path, mode: str, wait: float = LOCK_WAIT_SECONDS) -> SqliteConnection:
+    async def open(cls, path: Path, mode: str, wait: float) -> SqliteConnection:
         uri = f"{path.as_uri()}?mode={mode}"
         try:
             raw = await aiosqlite.connect(uri, uri=True, isolation_level=None, timeout=wait)
@@ -96,7 +110,12 @@ class Sqlite(Database):
     @classmethod
     async def open(cls, location: str, *, writable: bool) -> Sqlite:
         path = await asyncio.to_thread(_prepare, location, writable)
-        return cls(path, await SqliteConnection.open(path, "ro"))
+        # A crash while WAL was being switched on leaves a journal, which only a writer can undo.
+        must_recover = writable and await asyncio.to_thread(Path(f"{path}-journal").exists)
+        reader = await SqliteConnection.open(
+            path, "rw" if must_recover else "ro", LOCK_WAIT_SECONDS
+        )
+        return cls(path, reader)
 
     def snapshot(self) -> AbstractAsyncContextManager[Connection]:
         return self.reader.transaction("BEGIN")
@@ -108,7 +127,9 @@ class Sqlite(Database):
             await self._lock.fetch("PRAGMA journal_mode = OFF")
             await self._lock.fetch("BEGIN EXCLUSIVE")
         except StorageError as error:
-            raise StorageError(
+            if _code(error.__cause__) != sqlite3.SQLITE_BUSY:
+                raise
+            raise ShardsTaken(
                 f"Another catsgame process is already using {self.path}. Stop it first."
                 " To run several processes, give each its own shards and use PostgreSQL."
             ) from error
@@ -120,7 +141,10 @@ class Sqlite(Database):
         return nullcontext()  # the claim covers the whole file
 
     async def check_integrity(self, *, thorough: bool) -> None:
-        if thorough or (await asyncio.to_thread(self.path.stat)).st_size <= FULL_CHECK_BYTES:
+        size = (await asyncio.to_thread(self.path.stat)).st_size
+        if size % SMALLEST_PAGE_BYTES:  # SQLite would take the missing end for zeros
+            raise StorageError(f"{self.path} {DAMAGED}.")
+        if thorough or size <= FULL_CHECK_BYTES:
             check = "integrity_check" if thorough else "quick_check"
             if await self.reader.value(f"PRAGMA {check}(1)") != "ok":
                 raise StorageError(f"{self.path} {DAMAGED}.")
@@ -134,10 +158,9 @@ class Sqlite(Database):
             yield connection
 
     async def _open_writer(self) -> SqliteConnection:
-        connection = await SqliteConnection.open(self.path, "rw")
+        connection = await SqliteConnection.open(self.path, "rw", LOCK_WAIT_SECONDS)
         try:
-            # secure_delete: what /ttt forget erases does not linger in free pages.
-            for pragma in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"):
+            for pragma in WRITER_PRAGMAS:
                 await connection.fetch(f"PRAGMA {pragma}")
         except StorageError:
             await connection.raw.close()
@@ -160,7 +183,8 @@ def usable_path(location: str) -> Path:
     if not folder.is_dir():
         raise StorageError(f"Cannot keep a database at {path}: {folder} is not a folder.")
     # SQLite keeps its log beside the file, so the folder must be writable too.
-    for needed in filter(os.path.exists, (path, folder)):
+    beside = (Path(f"{path}-{suffix}") for suffix in ("wal", "shm", "lock"))
+    for needed in filter(os.path.exists, (path, folder, *beside)):
         if not os.access(needed, os.W_OK):
             raise StorageError(f"{needed} is not writable. Give this user write permission.")
     return path
@@ -179,9 +203,15 @@ def _prepare(location: str, writable: bool) -> Path:
     return path
 
 
+def _code(error: BaseException | None) -> int:
+    """SQLite's result code, without the detail in its upper bits."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
 def _explain(path: Path, error: sqlite3.Error) -> Exception:
     if type(error) is sqlite3.DatabaseError:
         return StorageError(f"{path} {DAMAGED} ({error}).")
     if isinstance(error, sqlite3.OperationalError):
-        return StorageError(f"Cannot use {path}: {error}.")
+        may_pass = _code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+        return (Unreachable if may_pass else StorageError)(f"Cannot use {path}: {error}.")
     return RuntimeError(f"SQLite rejected a statement: {error}")
