@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import gettext
 import io
+import logging
 from functools import cache
 from pathlib import Path
 
-from babel import Locale
+from babel import Locale, localedata
+from babel.messages import Message
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
+
+log = logging.getLogger(__name__)
 
 FOLDER = Path(__file__).parent
 
@@ -23,16 +27,25 @@ class Language:
         self._catalogue = catalogue
 
     def __call__(self, text: str, /, **values: object) -> str:
-        return self._catalogue.gettext(text).format_map(values)
+        return self._fill(self._catalogue.gettext(text), text, values)
 
     def plural(self, one: str, many: str, count: int, /, **values: object) -> str:
-        return self._catalogue.ngettext(one, many, count).format(count=count, **values)
+        translation = self._catalogue.ngettext(one, many, count)
+        return self._fill(translation, one if count == 1 else many, {"count": count, **values})
 
     @property
     def name(self) -> str:
         """What the language calls itself."""
-        name = self.locale.language_name or self.code
+        name = self.locale.display_name or self.code
         return name[0].upper() + name[1:]
+
+    def _fill(self, translation: str, english: str, values: dict[str, object]) -> str:
+        try:
+            return translation.format_map(values)
+        except (AttributeError, LookupError, TypeError, ValueError):
+            words = english.format_map(values)  # if this fails too, the catalogue is not at fault
+            log.warning("%s.po has a broken placeholder in %r", self.code, translation)
+            return words
 
 
 def msgid(text: str) -> str:
@@ -58,9 +71,22 @@ def language_for(locale: str) -> Language:
     return known.get(wanted) or next(relatives, ENGLISH)
 
 
+def is_translated(message: Message) -> bool:
+    """Whether a catalogue's entry can be shown: it is not fuzzy, and lacks no plural form."""
+    forms = [message.string] if isinstance(message.string, str) else message.string or [""]
+    return all(forms) and not message.fuzzy
+
+
 def _load(path: Path) -> Language:
-    compiled = io.BytesIO()
     with path.open("rb") as source:
-        write_mo(compiled, read_po(source))
+        catalogue = read_po(source)
+    # Babel would fill a missing plural form with English, but pick it by this language's rule.
+    for message in list(catalogue):
+        if message.id and not is_translated(message):
+            del catalogue[message.id]
+    compiled = io.BytesIO()
+    write_mo(compiled, catalogue)
     compiled.seek(0)
-    return Language(path.stem, gettext.GNUTranslations(compiled))
+    language = Language(path.stem, gettext.GNUTranslations(compiled))
+    localedata.load(str(language.locale))  # now, or its first use would block the event loop
+    return language
