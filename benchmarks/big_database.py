@@ -1,0 +1,336 @@
+"""What the service costs with a million finished games stored, against ten thousand.
+
+Servers, players, standings, rivalries and settlements all grow with the games: there is a server
+for each 100 games, the k-th busiest has a share of 1/k, one with g games has g^0.75 players, and
+a few of those play most. Three games in five are against the AI. The live games stay at 1,000.
+Tallies are counted from the games, while ratings are drawn at random.
+
+Each round acts as the player of a random stored game, so busy players and servers come up most.
+The rows marked "busiest" always act as the busiest player of the busiest server. Rounds alternate
+between the two databases, whose files are in the system's cache. CPU is the mean in this process,
+without a PostgreSQL server's, and wall time is the median. Fails if a ratio is above 2.
+"""
+
+import argparse
+import asyncio
+import itertools
+import random
+import statistics
+import sys
+import tempfile
+import time
+from collections import Counter, defaultdict
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, contextmanager
+from dataclasses import replace
+
+from rich.console import Console
+from rich.progress import track
+
+from catsgame.ai.executor import Executor
+from catsgame.config import Config
+from catsgame.core.game import AI, Game, Place
+from catsgame.core.levels import Level
+from catsgame.core.position import Mark
+from catsgame.core.records import RatingChange, Rivalry, Settlement, Standing, Tally
+from catsgame.core.shards import Shards
+from catsgame.core.variants import new_position
+from catsgame.monitoring.metrics import Metrics
+from catsgame.service.ai_turns import AiTurns
+from catsgame.service.games import Games
+from catsgame.service.lobby import Lobby, Wish
+from catsgame.service.preferences import Preferences
+from catsgame.service.records import Records
+from catsgame.service.sweep import Sweep
+from catsgame.service.tasks import Tasks
+from catsgame.service.uptime import Uptime
+from catsgame.storage import games as stored
+from catsgame.storage import records
+from catsgame.storage.database import Connection
+from catsgame.storage.opening import connect, open_for_play
+from tests.postgres import MISSING, run_sql, running_cluster, server_binaries
+
+TARGET = 2.0
+BATCH = 10_000
+FIRST_ID = 1 << 60
+VARIANT_SHARES = {"classic": 70, "ultimate": 15, "4x4": 10, "4x4x4": 5}
+X_WINS = (0, 3, 1, 4, 2)
+
+
+def shown(items, title):
+    console = Console(stderr=True)
+    return track(items, title, console=console, transient=True, disable=not console.is_terminal)
+
+
+class Batched:
+    """Stands in for a connection, so that storage's own writes go in many at a time."""
+
+    def __init__(self, connection: Connection):
+        self._connection = connection
+        self._rows = defaultdict(list)
+
+    async def execute(self, sql, *values):
+        await self.execute_many(sql, [values])
+
+    async def execute_many(self, sql, rows):
+        self._rows[sql] += rows
+        if len(self._rows[sql]) >= BATCH:
+            await self.flush()
+
+    async def flush(self):
+        while self._rows:
+            await self._connection.execute_many(*self._rows.popitem())
+
+
+class History:
+    """Who has played where."""
+
+    def __init__(self, finished, live):
+        self._rng = random.Random(1)
+        self._finished, self._live = finished, live
+        shares = [1 / rank for rank in range(1, max(1, finished // 100) + 1)]
+        self._weights = list(itertools.accumulate(shares))
+        self._sizes = [max(2, round((finished * s / self._weights[-1]) ** 0.75)) for s in shares]
+        self._servers = [(self._snowflake(), self._snowflake()) for _ in shares]
+        self._users = [self._snowflake() for _ in range(max(sum(self._sizes) // 2, self._sizes[0]))]
+        self.busiest = self._place(0), self._member(0, 0), self._member(0, 1)
+
+    def meeting(self):
+        """A place and two of its players."""
+        (server,) = self._rng.choices(range(len(self._sizes)), cum_weights=self._weights)
+        size = self._sizes[server]
+        x, o = (int(size * self._rng.random() ** 2) for _ in Mark)
+        o = (o + (o == x)) % size
+        return self._place(server), self._member(server, x), self._member(server, o)
+
+    async def write(self, connection):
+        batched, now = Batched(connection), time.time()
+        endings = {variant: [self._play(variant) for _ in range(50)] for variant in VARIANT_SHARES}
+        variants = self._rng.choices(list(endings), VARIANT_SHARES.values(), k=self._finished)
+        tallies, rivalries = defaultdict(lambda: [Tally(), Tally()]), defaultdict(Tally)
+        for number, variant in enumerate(shown(variants, "Storing games")):
+            (place, x, o), game = self.meeting(), self._rng.choice(endings[variant])
+            level = Level.MASTER if self._rng.random() < 0.6 else None
+            game = replace(
+                game, id=FIRST_ID + number, place=place, x=x, o=AI if level else o, level=level,
+                ended_at=now - 30 * (self._finished - number),
+            )  # fmt: skip
+            await stored.insert(batched, game)
+            result = Tally(*(int(game.winner is mark) for mark in (Mark.X, None, Mark.O)))
+            tallies[place.guild_id, x, variant][game.against_ai] += result
+            if not game.against_ai:
+                tallies[place.guild_id, o, variant][False] += result.reversed
+                pair = (place.guild_id, variant, *sorted((x, o)))
+                rivalries[pair] += result if x < o else result.reversed
+                change = RatingChange(1500, 1510, False)
+                await records.add_settlement(batched, game.id, Settlement(result, (change, change)))
+        for (guild_id, user, variant), (people, ai) in tallies.items():
+            mu, rated = self._rng.gauss(25, 4), people.games
+            standing = Standing(user, variant, mu, 5, rated, rated, people, ai=ai)
+            await records.save_standings(batched, guild_id, standing)
+        for pair, tally in rivalries.items():
+            await records.save_rivalry(batched, *pair, Rivalry(tally, tally.games))
+        for number in range(self._live):
+            (place, x, o), start = self.meeting(), new_position("classic")
+            game = Game(FIRST_ID - 1 - number, place, start, x, o, Mark.X, 86_400, None)
+            await stored.insert(batched, game.begin(now))
+        await batched.flush()
+
+    def _play(self, variant):
+        game = Game(0, Place(0, 0), new_position(variant), 1, 2, Mark.X, 300, None).begin(0)
+        while not game.ending:
+            cell = self._rng.choice(game.position.legal_moves())
+            game = game.move(game.player(game.position.turn), cell, game.turn_count, 0)
+        return game
+
+    def _place(self, server):
+        guild_id, first_channel = self._servers[server]
+        return Place(guild_id, first_channel + self._rng.randrange(1 + self._sizes[server] // 20))
+
+    def _member(self, server, rank):
+        """Neighbouring runs of one list of users, so that many are in several servers."""
+        return self._users[(self._servers[server][0] + rank) % len(self._users)]
+
+    def _snowflake(self):
+        return self._rng.getrandbits(60)
+
+
+class Service:
+    """The service as the bot puts it together, without Discord."""
+
+    def __init__(self, database, executor):
+        config = Config(limits={"games_per_user": 1000, "games_per_channel": 1000})
+        tasks = Tasks(Metrics())
+        self.games = Games(database, time.time, lambda game: None)
+        self.records = Records(database)
+        preferences = Preferences(database, config.games)
+        self.lobby = Lobby(config, database, self.games, preferences, executor)
+        uptime = Uptime(database, tasks, time.time, lambda game: None)
+        ai_turns = AiTurns(self.games, executor, tasks, 0.01)
+        self.sweep = Sweep(database, self.games, ai_turns, uptime, tasks, lambda game: None)
+
+
+@asynccontextmanager
+async def started(location):
+    executor = Executor(1, 1, lambda lane, seconds: None)
+    try:
+        async with open_for_play(location, Shards()) as database:
+            service = Service(database, executor)
+            await service.sweep.once(Shards())
+            yield service
+    finally:
+        executor.close()
+
+
+class Subject:
+    """One database and its timings."""
+
+    def __init__(self, location, finished, live=1000):
+        self.location = location
+        self.history = History(finished, live)
+        self.cpu, self.wall = defaultdict(list), defaultdict(list)
+        self._ids = itertools.count(FIRST_ID + finished)
+
+    async def build(self):
+        async with open_for_play(self.location, Shards()) as database:
+            await database.transact(self.history.write)
+
+    async def describe(self):
+        async with connect(self.location) as database, database.snapshot() as view:
+            tables = ("games", "settlements", "standings", "rivalries")
+            counts = {t: await view.value(f"SELECT COUNT(*) FROM {t}") for t in tables}
+            for name, column in (("servers", "guild_id"), ("players", "user_id")):
+                counts[name] = await view.value(f"SELECT COUNT(DISTINCT {column}) FROM standings")
+            guild_id = self.history.busiest[0].guild_id
+            counts["on the longest leaderboard"] = await records.count_ranked(
+                view, guild_id, "classic"
+            )
+        return ", ".join(f"{count:,} {name}" for name, count in counts.items())
+
+    @contextmanager
+    def timed(self, name):
+        cpu, wall = time.process_time(), time.perf_counter()
+        yield
+        self.wall[name].append(time.perf_counter() - wall)
+        self.cpu[name].append(time.process_time() - cpu)
+
+    async def round(self, service):
+        place, x, o = self.history.meeting()
+        games = service.games
+        with self.timed("start a game"):
+            game = await service.lobby.start(next(self._ids), place, x, Wish(o))
+            await service.lobby.should_notify(game)
+        with self.timed("accept it"):
+            await service.lobby.accept(await games.load(game.id), o)
+        for seen, (user, cell) in enumerate(zip(itertools.cycle((x, o)), X_WINS)):
+            with self.timed("press that ends it" if cell == X_WINS[-1] else "press"):
+                game = await games.change(await games.load(game.id), _move(user, cell, seen))
+                await service.records.settlement(game)
+        with self.timed("sweep"):
+            await service.sweep.once(Shards())
+        game = await service.lobby.start(next(self._ids), place, x, Wish(o))
+        await games.change(game, lambda g, now: _timed_out(g.accept(o, now), now))
+        with self.timed("sweep with a timeout"):
+            await service.sweep.once(Shards())
+        await self._look(service, "", *self.history.meeting())
+        await self._look(service, ", busiest", *self.history.busiest)
+
+    async def start_up(self):
+        async with AsyncExitStack() as stack:
+            with self.timed("start-up"):
+                await stack.enter_async_context(started(self.location))
+
+    async def _look(self, service, who, place, user, other):
+        with self.timed(f"stats{who}"):
+            await service.records.standings(place.guild_id, user)
+            await service.records.rivalries(place.guild_id, other, user)
+        with self.timed(f"leaderboard{who}"):
+            await service.records.leaderboard(place.guild_id, "classic", 0, user)
+        with self.timed(f"review's autocomplete{who}"):
+            await service.games.recent(user, place.guild_id, 25)
+        with self.timed(f"/ttt games{who}"):
+            await service.games.live_for(user)
+
+
+def _move(user, cell, seen):
+    return lambda game, now: game.move(user, cell, seen, now)
+
+
+def _timed_out(game, now):
+    return replace(game.move(game.x, 4, 0, now).move(game.o, 0, 1, now), deadline=now - 1)
+
+
+async def measure(small, large, rounds):
+    async with started(small.location) as on_small, started(large.location) as on_large:
+        turns = [(small, on_small), (large, on_large)]
+        for _ in shown(range(rounds), "Playing"):
+            turns.reverse()
+            for subject, service in turns:
+                await subject.round(service)
+    for _ in range(15):
+        await small.start_up()
+        await large.start_up()
+
+
+def print_ratios(small, large):
+    """Returns what misses the target."""
+    print(f"\n{'milliseconds':<32}{'CPU':>10}{'':>18}{'wall':>10}")
+    print(f"{'':<32}" + f"{'small':>10}{'large':>9}{'ratio':>9}" * 2)
+    missed = Counter()
+    for name in small.cpu:
+        cpu = [1000 * statistics.mean(subject.cpu[name]) for subject in (small, large)]
+        wall = [1000 * statistics.median(subject.wall[name]) for subject in (small, large)]
+        print(f"{name:<32}" + "".join(f"{a:>10.2f}{b:>9.2f}{b / a:>9.2f}" for a, b in (cpu, wall)))
+        missed[name] = sum(b > TARGET * a for a, b in (cpu, wall))
+    return list(+missed)
+
+
+async def table_scans(url):
+    """As the server counted them, so whatever plans it really chose."""
+    async with connect(url) as database:
+        sql = "SELECT relname, seq_scan FROM pg_stat_user_tables WHERE n_live_tup > 1000"
+        return Counter(dict(await database.reader.fetch(sql)))
+
+
+async def run(options, folder, cluster):
+    subjects = []
+    for name, finished in (("small", options.small), ("large", options.large)):
+        location = await cluster.new_database(name) if cluster else f"{folder}/{name}.db"
+        subjects.append(subject := Subject(location, finished))
+        await subject.build()
+        if cluster:
+            await run_sql(location, "VACUUM ANALYZE")  # as autovacuum would have long since
+        print(f"{name}: {await subject.describe()}", flush=True)
+    small, large = subjects
+    if cluster:
+        await asyncio.sleep(1)  # a session's counts come in just after it ends
+        before = await table_scans(large.location)
+    await measure(small, large, options.rounds)
+    missed = print_ratios(small, large)
+    if cluster:
+        scans = await table_scans(large.location) - before
+        print(f"\nScans of tables with over 1,000 rows: {dict(scans) or 'none'}")
+        missed += [f"scans of {table}" for table in scans]
+    return missed
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--small", type=int, default=10_000, help="finished games")
+    parser.add_argument("--large", type=int, default=1_000_000, help="finished games")
+    parser.add_argument("--rounds", type=int, default=300)
+    parser.add_argument("--postgres", action="store_true", help="on a throwaway cluster")
+    options = parser.parse_args()
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="catsgame-"))
+        cluster = None
+        if options.postgres:
+            binaries = server_binaries() or sys.exit(MISSING)
+            cluster = stack.enter_context(running_cluster(binaries, durable=True))
+        missed = asyncio.run(run(options, folder, cluster))
+    sys.exit(f"Above the target: {'; '.join(missed)}" if missed else 0)
+
+
+if __name__ == "__main__":
+    main()
