@@ -34,7 +34,7 @@ async def run(options, folder, findings):
 
 def main():
     parser = argparse.ArgumentParser("python -m tests.soak", description=__doc__)
-    parser.add_argument("--kills", type=int, default=200, help="about 5 s each (default: 200)")
+    parser.add_argument("--kills", type=int, default=200, help="5 to 8 s each (default: 200)")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     if options.kills < 1:

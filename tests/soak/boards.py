@@ -1,7 +1,7 @@
 """Reads the boards on screen, and compares each with the journal at the moment it is shown."""
 
 from catsgame.discord_ui import ids
-from catsgame.discord_ui.screens.board import Look, control_ids
+from catsgame.discord_ui.screens.board import control_ids
 from catsgame.i18n import language_for
 from catsgame.render.games import status
 from catsgame.render.names import cell_name
@@ -19,7 +19,7 @@ def shows(message, game):
     return (
         status(tr, game) in text
         and (not game.moves or cell_name(tr, game.variant, game.last_move) in text)
-        and {control["custom_id"] for control in controls} == control_ids(game, Look(tr))
+        and {control["custom_id"] for control in controls} == control_ids(game)
         and all(
             game.position.mark_at(button.number) == (label if label in ("X", "O") else None)
             for button, label in pressable

@@ -13,6 +13,7 @@ from tests.soak import launcher
 from tests.soak.world import DISK_FULL, LOCKED, eventually
 
 MESSAGE_ROUTES = ("callback", "followup", "webhook_message", "channel_message")
+HANG_SECONDS = 8
 
 
 class Mishaps:
@@ -59,6 +60,11 @@ class Mishaps:
     async def _refuse(self, status):
         after = status != 429 and self._rng.random() < 0.5
         await self._spoil_requests(status=status, after=after, times=self._rng.randint(1, 2))
+
+    async def hang_responses(self):
+        """For longer than the bot should hold up a game. The requests have taken effect."""
+        await self._spoil_requests(delay=HANG_SECONDS, after=True, times=5)
+        self._world.findings.count("Faults", "response that hangs", 5)
 
     async def _respond_slowly(self):
         await self._spoil_requests(delay=self._rng.uniform(0.3, 2), after=True, times=3)

@@ -57,7 +57,7 @@ class Lives:
         names = names or self._rng.sample(list(self._mishaps.all), self._per_life)
         async with world.living(number, *flags) as life:
             if life.engines:
-                await self._let_the_engines_play(life)
+                await self._live_long(life)
             await asyncio.sleep(self._rng.uniform(0.2, 1))
             async with _in_background(map(self._mishaps.strike, names)) as strikes:
                 if patient:
@@ -68,12 +68,15 @@ class Lives:
         findings.check("the bot dies only when killed", life.process.returncode == -signal.SIGKILL,
                        life.logged()[-2000:])  # fmt: skip
 
-    async def _let_the_engines_play(self, life):
+    async def _live_long(self, life):
+        """Time for the large engines to play, and for the faults that take a while."""
+
         def compiled():
             return life.logged().count("engine is ready") == len(LARGE_VARIANTS)
 
         ready = await eventually(compiled, COMPILING_SECONDS)
         self._world.findings.check("the engines compile", ready, life.log)
+        await self._mishaps.hang_responses()
         await asyncio.sleep(LONG_LIFE_SECONDS / 2)
         await self._mishaps.lock_database_for_long()
         await asyncio.sleep(LONG_LIFE_SECONDS / 2)

@@ -94,7 +94,7 @@ async def eventually(condition, seconds=PATIENCE):
     """Whether ``condition()`` comes true in time."""
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
-            while not condition():  # noqa: ASYNC110 (files and processes have no events)
+            while not condition():
                 await asyncio.sleep(0.02)
             return True
     return False
