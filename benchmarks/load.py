@@ -85,10 +85,11 @@ class Load:
             elapsed = time.monotonic() - started
             cores = (self.crowd.cpu_seconds() - cpu) / elapsed
         cuts = statistics.quantiles(self.latencies, n=100)
+        ai_wait = statistics.median(self.ai_waits or [0])
         print(
             f"{sent / elapsed:7.0f} {1000 * cuts[49]:7.0f} {1000 * cuts[98]:7.0f}"
             f" {1000 * max(self.latencies):7.0f} {self.missed:7} {self.deferred:8} {self.busy:6}"
-            f" {statistics.median(self.ai_waits or [0]):10.1f} {cores:6.2f} {self.crowd.resident_mb():5.0f}"
+            f" {ai_wait:10.1f} {cores:6.2f} {self.crowd.resident_mb():5.0f}"
         )
 
 

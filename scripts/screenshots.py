@@ -109,7 +109,7 @@ async def capture(tr, folder, names):
         ) as preview:
             async for name, screen in screens(tr, x.id, o.id):
                 if not names or name in names:
-                    await bot.get_channel(channel.id).send(view=screen.view, files=screen.files())
+                    await bot.get_channel(channel.id).send(view=screen, files=screen.files())
                     await preview.show(channel.last_message)
                     paths.append(folder / f"{name}.png")
                     await preview.screenshot(paths[-1], allow_incomplete=True)

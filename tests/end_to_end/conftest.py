@@ -25,6 +25,7 @@ def unhurried(monkeypatch):
     monkeypatch.setattr(uptime, "MAX_SILENCE", math.inf)  # and its jumps are not outages
     monkeypatch.setattr(boundary, "DEFER_AFTER", 60)
     monkeypatch.setattr(boards, "QUICK_SECONDS", 60)
+    monkeypatch.setattr(boards, "SEND_SECONDS", 60)
     monkeypatch.setattr(channel_edits, "CHANNEL_INTERVAL", 0)
     monkeypatch.setattr(channel_edits, "PER_SECOND", math.inf)
     monkeypatch.setattr(ai_turns, "warm_up", lambda variant: None)  # a first search compiles

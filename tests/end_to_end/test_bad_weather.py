@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import discord
 import pytest
 
-from catsgame.discord_ui import boundary
+from catsgame.discord_ui import boards, boundary
 from catsgame.discord_ui.ids import Action
 from catsgame.storage.database import StorageError
 from tests.end_to_end.table import (
@@ -147,6 +147,18 @@ async def test_a_move_whose_answer_is_lost_is_shown_through_the_channel(table, f
     fake.faults.append(Fault(404, 10062, route="callback"))
     fake.deliver(fake.prepare_press(ALICE, board, control(board, "move", 4)["custom_id"]))
     await table.shows(board, "**O** to move")
+
+
+@pytest.mark.faulty
+async def test_a_hung_response_does_not_hold_up_the_next_move(table, fake, monkeypatch):
+    board = await table.duel()
+    with monkeypatch.context() as patch:
+        patch.setattr(boards, "SEND_SECONDS", 0.5)
+        fake.faults.append(Fault(route="callback", delay=3600, after=True))
+        await table.move(ALICE, board, 4)
+    await table.shows(board, "**O** to move")
+    await table.move(BOB, board, 0)
+    assert marks(board) == {4: "X", 0: "O"}
 
 
 @pytest.mark.faulty

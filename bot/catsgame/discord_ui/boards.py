@@ -31,6 +31,8 @@ T = TypeVar("T")
 
 # An AI reply this quick goes out in the same update as the player's move.
 QUICK_SECONDS = 0.25
+# The next press waits for the lock while its clock runs, so a hung request is given up.
+SEND_SECONDS = 5
 MISSING_PERMISSIONS, INVALID_BODY = 50013, 50035
 
 
@@ -87,7 +89,7 @@ class Boards:
         """Redraw the pressed board if it is out of date. Hold the lock."""
         message = reply.interaction.message
         shown = _ids_on(message, game) if message else set()
-        if shown and shown != control_ids(game, await self.look(game)):
+        if shown and shown != control_ids(game):
             await self.update(reply, game)
 
     async def post(self, reply: Reply, game: Game, ping: int | None = None) -> None:
@@ -151,7 +153,7 @@ class Boards:
 
     async def _edit(self, game: Game, screen: Screen) -> None:
         await self._edits.message_of(game).edit(
-            view=screen.view, attachments=screen.files(), allowed_mentions=NO_MENTIONS
+            view=screen, attachments=screen.files(), allowed_mentions=NO_MENTIONS
         )
 
     async def _draw(
@@ -162,7 +164,8 @@ class Boards:
         while True:
             screen = await board_screen(game, look, settled)
             try:
-                return await send(screen)
+                async with asyncio.timeout(SEND_SECONDS):
+                    return await send(screen)
             except discord.HTTPException as error:
                 if error.code == MISSING_PERMISSIONS and screen.picture:
                     look = replace(look, pictures=False)

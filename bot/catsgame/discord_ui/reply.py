@@ -98,8 +98,11 @@ class Reply:
         content = _content(screen, "attachments")
         async with self._lock:
             if not self._acknowledged:
-                await self._acknowledge(self.interaction.response.edit_message(**content))
-            elif self._shown_in_followup and self.shown_id:
+                if await self._acknowledge(self.interaction.response.edit_message(**content)):
+                    return
+                # Something got through earlier, but it need not have been this screen.
+                content = _content(screen, "attachments")
+            if self._shown_in_followup and self.shown_id:
                 await self.interaction.followup.edit_message(self.shown_id, **content)
             else:
                 await self.interaction.edit_original_response(**content)
@@ -143,9 +146,9 @@ class Reply:
         """Whether the bot itself is here, so that it can edit without a token."""
         interaction = self.interaction
         if self.guild_id:
-            return interaction.is_guild_integration() or not interaction.is_user_integration()
+            return interaction.is_guild_integration()
         return not interaction.context.private_channel
 
 
 def _content(screen: Screen, files_key: str) -> dict[str, Any]:
-    return {"view": screen.view, files_key: screen.files(), "allowed_mentions": NO_MENTIONS}
+    return {"view": screen, files_key: screen.files(), "allowed_mentions": NO_MENTIONS}

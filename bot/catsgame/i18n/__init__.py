@@ -5,7 +5,7 @@ from __future__ import annotations
 import gettext
 import io
 import logging
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from babel import Locale, localedata
@@ -23,7 +23,6 @@ class Language:
 
     def __init__(self, code: str, catalogue: gettext.NullTranslations) -> None:
         self.code = code
-        self.locale = Locale.parse(code, sep="-")
         self._catalogue = catalogue
 
     def __call__(self, text: str, /, **values: object) -> str:
@@ -32,6 +31,10 @@ class Language:
     def plural(self, one: str, many: str, count: int, /, **values: object) -> str:
         translation = self._catalogue.ngettext(one, many, count)
         return self._fill(translation, one if count == 1 else many, {"count": count, **values})
+
+    @cached_property
+    def locale(self) -> Locale:
+        return Locale.parse(self.code, sep="-")
 
     @property
     def name(self) -> str:

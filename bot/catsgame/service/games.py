@@ -37,7 +37,7 @@ class Games:
 
         ``rider`` sees the new game in the same transaction, and can undo it all by raising.
         """
-        while (wanted := step(game, self.now())) is not game:
+        while (wanted := step(game, self.now())) != game:
             if saved := await self._store(game, wanted, rider):
                 if saved.started and saved.ending and not game.ending:
                     self._on_finished(saved)

@@ -2,12 +2,21 @@
 
 from collections.abc import Callable, Sequence
 
-from discord import ButtonStyle, ui
+from discord import ButtonStyle
 
 from catsgame.core.game import Game
 from catsgame.core.records import Leaderboard
 from catsgame.discord_ui.ids import Action, ButtonId, on_board
-from catsgame.discord_ui.screens.parts import Button, Item, Row, Screen, button, small, text
+from catsgame.discord_ui.screens.parts import (
+    Part,
+    Screen,
+    button,
+    row,
+    section,
+    separator,
+    small,
+    text,
+)
 from catsgame.i18n import Language
 from catsgame.render import games as words
 from catsgame.render.records import leaderboard_text
@@ -16,7 +25,7 @@ MAX_LISTED = 9  # four components each, of the forty that a message may have
 
 
 def own_games_screen(tr: Language, games: Sequence[Game], channel_id: int) -> Screen:
-    def action(game: Game) -> Button:
+    def action(game: Game) -> Part:
         if game.place.channel_id == channel_id:
             return button(tr("Post again"), on_board(Action.SHOW, game), ButtonStyle.primary)
         # Posting it here could hide it from the opponent, but its channel may be gone.
@@ -27,18 +36,18 @@ def own_games_screen(tr: Language, games: Sequence[Game], channel_id: int) -> Sc
 
 
 def stoppable_games_screen(tr: Language, games: Sequence[Game]) -> Screen:
-    def action(game: Game) -> Button:
+    def action(game: Game) -> Part:
         return button(tr("Stop"), on_board(Action.STOP, game), ButtonStyle.danger)
 
     return _game_list(tr, tr("Which game should stop?"), games, action)
 
 
 def leaderboard_screen(tr: Language, board: Leaderboard) -> Screen:
-    def turn_to(page: int, label: str, name: str) -> Button:
+    def turn_to(page: int, label: str, name: str) -> Part:
         custom_id = ButtonId(Action.RANKING, 0, max(0, page), f"{board.variant}.{name}")
         return button(label, custom_id, disabled=page == board.page or not 0 <= page < board.pages)
 
-    pager = Row(
+    pager = row(
         turn_to(board.page - 1, "‹", "back"),
         turn_to(board.page, f"{board.page + 1} / {board.pages}", "here"),
         turn_to(board.page + 1, "›", "next"),
@@ -54,7 +63,7 @@ def forget_screen(tr: Language) -> Screen:
     )
     return Screen(
         text("### " + tr("Erase your data?"), warning),
-        Row(
+        row(
             button(
                 tr("Erase everything"), ButtonId(Action.FORGET, argument="yes"), ButtonStyle.danger
             ),
@@ -64,13 +73,13 @@ def forget_screen(tr: Language) -> Screen:
 
 
 def _game_list(
-    tr: Language, title: str, games: Sequence[Game], action: Callable[[Game], Button]
+    tr: Language, title: str, games: Sequence[Game], action: Callable[[Game], Part]
 ) -> Screen:
-    items: list[Item] = [text(f"### {title}")]
+    items: list[Part] = [text(f"### {title}")]
     for game in games[:MAX_LISTED]:
         details = small(words.deadline(tr, game), f"[{tr('Go to the board')}]({words.link(game)})")
         entry = text(words.pairing(tr, game), words.status(tr, game), details)
-        items += [ui.Separator(), ui.Section(entry, accessory=action(game))]
+        items += [separator(), section(entry, action(game))]
     if len(games) > MAX_LISTED:
         items.append(text(small(tr("There are more games than fit here."))))
     return Screen(*items) if games else Screen(text(tr("No games are in progress.")))

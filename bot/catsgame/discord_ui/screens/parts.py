@@ -1,16 +1,17 @@
-"""What every screen is made of."""
+"""What every screen is made of: Discord's components, as the JSON that it documents.
 
-from __future__ import annotations
+discord.py has a class for each, but building a board from those took a fifth of a press's CPU.
+"""
 
 import io
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import discord
-from discord import ButtonStyle, ui
+from discord import ButtonStyle, ComponentType, SelectOption
 
-Item = ui.Item[ui.LayoutView]
-Button = ui.Button[ui.LayoutView]
-Row = ui.ActionRow[ui.LayoutView]
+Part = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,20 +20,31 @@ class Picture:
     data: bytes
     alt_text: str
 
-    def item(self) -> Item:
-        media = discord.MediaGalleryItem(f"attachment://{self.name}", description=self.alt_text)
-        return ui.MediaGallery(media)
+    def part(self) -> Part:
+        item = {"media": {"url": f"attachment://{self.name}"}, "description": self.alt_text}
+        return {"type": ComponentType.media_gallery.value, "items": [item]}
 
 
-class Screen:
+class Screen(discord.ui.LayoutView):
     """One message's content."""
 
     def __init__(
-        self, *items: Item, colour: int | None = None, picture: Picture | None = None
+        self, *parts: Part, colour: int | None = None, picture: Picture | None = None
     ) -> None:
-        self.view = ui.LayoutView(timeout=None).add_item(ui.Container(*items, accent_colour=colour))
-        self.view.stop()  # discord.py sends a stopped view, but does not keep it
+        super().__init__(timeout=None)
+        self.stop()  # discord.py sends a stopped view, but does not keep it
         self.picture = picture
+        self._container = {
+            "type": ComponentType.container.value,
+            "accent_color": colour,
+            "components": list(parts),
+        }
+
+    def to_components(self) -> list[Part]:
+        return [self._container]
+
+    def has_components_v2(self) -> bool:
+        return True
 
     def files(self) -> list[discord.File]:
         if not self.picture:
@@ -40,17 +52,29 @@ class Screen:
         return [discord.File(io.BytesIO(self.picture.data), self.picture.name)]
 
 
-def text(*lines: str) -> Item:
-    return ui.TextDisplay("\n".join(filter(None, lines)))
+def text(*lines: str) -> Part:
+    """Empty lines are left out."""
+    return {"type": ComponentType.text_display.value, "content": "\n".join(filter(None, lines))}
 
 
 def small(*lines: str) -> str:
-    """Small print. Empty lines are left out."""
     return "\n".join(f"-# {line}" for line in lines if line)
 
 
-def code_block(content: str) -> Item:
+def code_block(content: str) -> Part:
     return text(f"```\n{content}\n```")
+
+
+def separator() -> Part:
+    return {"type": ComponentType.separator.value}
+
+
+def section(words: Part, accessory: Part) -> Part:
+    return {"type": ComponentType.section.value, "components": [words], "accessory": accessory}
+
+
+def row(*controls: Part) -> Part:
+    return {"type": ComponentType.action_row.value, "components": list(controls)}
 
 
 def button(
@@ -59,11 +83,35 @@ def button(
     style: ButtonStyle = ButtonStyle.secondary,
     *,
     disabled: bool = False,
-) -> Button:
-    return Button(label=label, custom_id=str(custom_id), style=style, disabled=disabled)
+    emoji: str | None = None,
+) -> Part:
+    """An ``emoji`` takes the label's place."""
+    face = {"emoji": discord.PartialEmoji.from_str(emoji).to_dict()} if emoji else {"label": label}
+    kind = ComponentType.button.value
+    return {
+        "type": kind,
+        "custom_id": str(custom_id),
+        "style": style.value,
+        "disabled": disabled,
+        **face,
+    }
 
 
 def select(
-    custom_id: object, options: list[discord.SelectOption], placeholder: str | None = None
-) -> Item:
-    return Row(ui.Select(custom_id=str(custom_id), options=options, placeholder=placeholder))
+    custom_id: object, options: Iterable[SelectOption], placeholder: str | None = None
+) -> Part:
+    menu: discord.ui.Select[Screen] = discord.ui.Select(
+        custom_id=str(custom_id), options=list(options), placeholder=placeholder
+    )
+    return select_row(menu)
+
+
+def select_row(menu: discord.ui.Item[Screen]) -> Part:
+    return row(menu.to_component_dict())
+
+
+def custom_ids(parts: Iterable[Part]) -> Iterator[str]:
+    for part in parts:
+        if "custom_id" in part:
+            yield part["custom_id"]
+        yield from custom_ids(part.get("components", ()))

@@ -8,7 +8,7 @@ from catsgame.core.coaching import Review
 from catsgame.core.game import RESULTS, Game
 from catsgame.core.variants import LARGE_VARIANTS, replay
 from catsgame.discord_ui.ids import Action, ButtonId
-from catsgame.discord_ui.screens.parts import Picture, Row, Screen, button, code_block, small, text
+from catsgame.discord_ui.screens.parts import Picture, Screen, button, code_block, row, small, text
 from catsgame.i18n import Language
 from catsgame.render import games as words
 from catsgame.render import pictures
@@ -69,10 +69,10 @@ async def review_screen(
             "### " + tr("Move {number} of {total}", number=number, total=total),
             small(words.pairing(tr, game)),
         ),
-        picture.item() if picture else code_block(text_board(position, last)),
-        Row(*navigation),
+        picture.part() if picture else code_block(text_board(position, last)),
+        row(*navigation),
         text(played, judgement_text(tr, review, number), legend),
-        *([Row(share)] if can_attach else []),
+        *([row(share)] if can_attach else []),
         picture=picture,
     )
 
@@ -83,7 +83,7 @@ def shared_screen(tr: Language, game: Game, user: int, gif: bytes) -> Screen:
     )
     return Screen(
         text(words.pairing(tr, game), words.status(tr, game)),
-        picture.item(),
+        picture.part(),
         text(small(tr("Shared by {player}", player=words.mention(user)))),
         picture=picture,
     )

@@ -11,7 +11,17 @@ from catsgame.core.game import CLOCKS
 from catsgame.core.levels import Level
 from catsgame.core.settings import ServerSettings
 from catsgame.discord_ui.ids import Action, ButtonId
-from catsgame.discord_ui.screens.parts import Item, Row, Screen, button, select, small, text
+from catsgame.discord_ui.screens.parts import (
+    Part,
+    Screen,
+    button,
+    row,
+    select,
+    select_row,
+    separator,
+    small,
+    text,
+)
 from catsgame.i18n import Language, languages
 from catsgame.render.games import duration
 from catsgame.render.names import level_name, variant_name
@@ -47,11 +57,11 @@ def settings_screen(
     def custom_id(setting: str, emoji_page: int = page) -> str:
         return str(ButtonId(Action.SETTING, 0, emoji_page, setting))
 
-    def pick(setting: str, title: str, default: object) -> list[Item]:
+    def pick(setting: str, title: str, default: object) -> list[Part]:
         options = _options(tr, labels[setting], getattr(chosen, setting), default)
         return [text(f"**{title}**"), select(custom_id(setting), options)]
 
-    def pick_emoji(setting: str, mark: str) -> list[Item]:
+    def pick_emoji(setting: str, mark: str) -> list[Part]:
         current = getattr(chosen, setting)
         options = _options(tr, {}, current, mark)
         for value in emoji[page * EMOJI_PER_PAGE :][:EMOJI_PER_PAGE]:
@@ -62,7 +72,7 @@ def settings_screen(
         title = tr("Emoji for {mark}", mark=mark)
         return [text(f"**{title}** {current or ''}"), select(custom_id(setting), options)]
 
-    channels: Item = ui.ChannelSelect(
+    channels: ui.Item[Screen] = ui.ChannelSelect(
         custom_id=custom_id("channels"),
         channel_types=list(CHANNEL_TYPES),
         placeholder=tr("Every channel"),
@@ -70,7 +80,7 @@ def settings_screen(
         min_values=0,
         max_values=25,
     )
-    roles: Item = ui.RoleSelect(
+    roles: ui.Item[Screen] = ui.RoleSelect(
         custom_id=custom_id("roles"),
         placeholder=tr("Everyone"),
         default_values=[discord.Object(n) for n in chosen.roles],
@@ -80,11 +90,11 @@ def settings_screen(
     more = button(tr("More emoji"), custom_id("page", page + 1))
     return Screen(
         text("### " + tr("Server settings"), small(tr("Changes apply at once."))),
-        ui.Separator(),
+        separator(),
         text(f"**{tr('Allowed channels')}**"),
-        Row(channels),
+        select_row(channels),
         text(f"**{tr('Allowed roles')}**"),
-        Row(roles),
+        select_row(roles),
         *pick("language", tr("Language of boards"), tr("the server's own")),
         *pick("variant", tr("Default variant"), labels["variant"][games.variant]),
         *pick("level", tr("Default level"), labels["level"][games.level]),
@@ -92,7 +102,7 @@ def settings_screen(
         *pick("games_per_channel", tr("Games per channel"), config.limits.games_per_channel),
         *pick_emoji("x_emoji", "X"),
         *pick_emoji("o_emoji", "O"),
-        Row(
+        row(
             *([more] if pages > 1 else []),
             button(tr("Reset all"), custom_id("reset"), ButtonStyle.danger),
         ),
