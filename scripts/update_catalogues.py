@@ -5,7 +5,6 @@ import ast
 import io
 import sys
 import tokenize
-from pathlib import Path
 
 import discord
 from babel.messages import Catalog
@@ -26,7 +25,8 @@ class Catalogue(Catalog):
 
     @Catalog.mime_headers.getter
     def mime_headers(self):
-        return [(name, value) for name, value in super().mime_headers if name in HEADERS]
+        *headers, (name, value) = [pair for pair in super().mime_headers if pair[0] in HEADERS]
+        return [*headers, (name, value + "\n")]  # Babel leaves the last line open
 
 
 def marked_text(source):
@@ -105,12 +105,11 @@ def update(package, folder):
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--new", metavar="CODE", help="start a language, by its Discord locale")
-    parser.add_argument("--folder", type=Path, default=i18n.FOLDER, help="where the files are")
     options = parser.parse_args(arguments)
     try:
         if options.new:
-            start_language(options.folder, options.new)
-        for code, missing in update(PACKAGE, options.folder):
+            start_language(i18n.FOLDER, options.new)
+        for code, missing in update(PACKAGE, i18n.FOLDER):
             print(f"{code}: {missing} to translate" if missing else f"{code}: complete")
     except ValueError as problem:
         sys.exit(str(problem))
