@@ -13,12 +13,12 @@ from catsgame.ai.compiled.ultimate.network import network_of
 from scripts.train_ultimate.learning import BATCH, Learner
 from scripts.train_ultimate.self_play import self_play
 
-# From the first generation to the last: a better player is worth more games and deeper searches.
+# A better player is worth more games and deeper searches, so both grow over RAMP generations.
+RAMP = 24
 POSITIONS = (50_000, 550_000)
 NODES = (200, 1500)
 WINDOW = 10  # the most generations whose games are learned from
 DRAWS_PER_POSITION = 16  # samples learned from, for each new position
-FINAL_PASSES = 16
 SHARDS = 2  # each has its own random numbers, so the result does not depend on --threads
 
 
@@ -27,9 +27,10 @@ def train(seed, generations, scale, threads):
     learner = Learner(rng)
     games = []
     start = time.monotonic()
-    schedule = np.linspace(*zip(POSITIONS, NODES, strict=True), generations)
+    schedule = np.linspace(*zip(POSITIONS, NODES, strict=True), RAMP)
     with ThreadPoolExecutor(threads) as pool:
-        for generation, (positions, nodes) in enumerate(schedule, 1):
+        for generation in range(1, generations + 1):
+            positions, nodes = schedule[min(generation, RAMP) - 1]
             count = int(positions * scale / SHARDS) + 1
             shard = partial(self_play, network_of(learner.weights), count, int(nodes))
             fresh = np.concatenate(list(pool.map(shard, rng.spawn(SHARDS))))
@@ -41,7 +42,6 @@ def train(seed, generations, scale, threads):
                 f" {time.monotonic() - start:.0f} s",
                 flush=True,
             )
-    learner.fit(samples, len(samples) * FINAL_PASSES // BATCH + 1, 1e-3, 0)
     return learner.weights
 
 
@@ -49,7 +49,7 @@ def main(arguments=None):
     parser = argparse.ArgumentParser(prog="python -m scripts.train_ultimate", description=__doc__)
     add = parser.add_argument
     add("--seed", type=int, default=1, help="default: %(default)s")
-    add("--generations", type=int, default=24, help="default: %(default)s")
+    add("--generations", type=int, default=21, help="default: %(default)s")
     add("--scale", type=float, default=1, help="multiplies the games; default: %(default)s")
     add("--threads", type=int, choices=range(1, SHARDS + 1), default=SHARDS)
     shipped = Path(ultimate.__file__).with_name("weights.npz")
