@@ -39,7 +39,7 @@ class Machine:
 async def eventually(condition):
     """For what happens in another process, where the fake cannot see it."""
     async with asyncio.timeout(60):
-        while not await condition():  # noqa: ASYNC110
+        while not await condition():
             await asyncio.sleep(0.05)
 
 
