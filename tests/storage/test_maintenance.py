@@ -1,4 +1,6 @@
 import asyncio
+import sqlite3
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -113,6 +115,19 @@ async def test_a_backup_is_one_moment_of_a_database_in_use(database, location, t
         await maintenance.back_up(location, backup, unwatched)
     with pytest.raises(StorageError, match="Cannot write"):
         await maintenance.back_up(location, tmp_path / "missing" / "backup.db", unwatched)
+
+
+async def test_a_backup_whose_log_was_not_folded_in_gets_no_name(file, tmp_path):
+    await filled(file)
+    with ExitStack() as readers:
+
+        def keep_the_log(done, total):
+            (draft,) = tmp_path.glob(".backup-*/backup.db")
+            readers.enter_context(closing(sqlite3.connect(draft))).execute("SELECT * FROM games")
+
+        with pytest.raises(StorageError, match="Cannot finish"):
+            await maintenance.back_up(file, tmp_path / "backup.db", keep_the_log)
+    assert not list(tmp_path.glob("*backup*"))
 
 
 async def test_a_check_counts_the_games_of_a_database_in_use(database, location):
