@@ -4,7 +4,7 @@ import pytest
 
 from catsgame.core.game import Ending
 from catsgame.discord_ui import gateway
-from catsgame.service import uptime
+from catsgame.service import games, uptime
 from tests.end_to_end.table import ALICE, BOB, X_WINS, marks, private
 from tests.fake_discord import ATTACH, GUILD, VIEW, Fault, Place
 
@@ -120,3 +120,18 @@ async def test_an_unreadable_row_is_set_aside_and_the_rest_go_on(table, caplog):
     await table.shows(sound, "ran out of time")
     assert "is unreadable" in caplog.text
     assert await table.sql("SELECT deadline FROM games WHERE moves = '4 4'") == [(None,)]
+
+
+@pytest.mark.faulty
+async def test_one_game_that_cannot_be_ended_holds_up_no_other(table, monkeypatch):
+    settle = games.settle
+
+    async def fussy(connection, game):
+        assert game.moves != (4, 0)
+        await settle(connection, game)
+
+    monkeypatch.setattr(games, "settle", fussy)
+    cursed, sound = await table.played([4, 0]), await table.played([0, 4])
+    await table.wait(301)
+    await table.shows(sound, "ran out of time")
+    assert not (await table.game(cursed)).ending

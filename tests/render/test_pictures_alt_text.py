@@ -61,7 +61,7 @@ def test_a_wordy_language_loses_the_end_and_keeps_the_state_of_play():
         def gettext(self, message):
             return "not-taken-by-anyone" if message == "empty" else message
 
-    text = describe(Language("xx", Wordy()), WORDIEST, 72)
+    text = describe(Language("de", Wordy()), WORDIEST, 72)
     assert len(text) <= 1024
     assert text.endswith("…")
     assert "O to move" in text

@@ -12,7 +12,7 @@ from catsgame.service.games import Games
 from catsgame.service.tasks import Tasks
 from catsgame.service.uptime import Uptime
 from catsgame.storage import games as stored
-from catsgame.storage.database import Database, ShardsTaken
+from catsgame.storage.database import Database, ShardsTaken, StorageError
 
 INTERVAL = 2.0
 BATCH = 1000
@@ -49,7 +49,8 @@ class Sweep:
                 self.healthy = False
                 if isinstance(error, ShardsTaken):
                     raise
-                self._uptime.interrupted()
+                if isinstance(error, StorageError):
+                    self._uptime.interrupted()
                 self._tasks.report("The sweep", error)
 
     async def once(self, connected: Shards) -> None:
@@ -60,7 +61,12 @@ class Sweep:
         await self._uptime.beat(connected)
         due = await stored.due(self._database.reader, connected, now, BATCH)
         for start in range(0, len(due), STRIDE):
-            await asyncio.gather(*(self._attend(*row, now) for row in due[start : start + STRIDE]))
+            attending = (self._attend(*row, now) for row in due[start : start + STRIDE])
+            for error in await asyncio.gather(*attending, return_exceptions=True):
+                if isinstance(error, StorageError):
+                    raise error
+                if error:  # one game's fault must not hold up the others
+                    self._tasks.report("Ending a game", error)
 
     async def _attend(self, game_id: int, game: Game | None, now: float) -> None:
         if game is None:
