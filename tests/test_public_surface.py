@@ -1,0 +1,70 @@
+"""What programs and people rely on. Add to these lists; never remove or rename an entry."""
+
+import pytest
+
+import catsgame
+from catsgame import config
+from catsgame.cli import _parser
+from tests.end_to_end.conftest import fake, table, unhurried  # noqa: F401
+
+VARIANTS = {"classic", "4x4", "4x4x4", "ultimate", *(f"horizontal-{n}" for n in range(3, 9))}
+COMMANDS = {
+    "tictactoe": {
+        "opponent": set(),
+        "variant": VARIANTS,
+        "level": {"random", "easy", "medium", "hard", "master"},
+        "side": {"X", "O", "random"},
+        "clock": {"30s", "5m", "1d"},
+        "open": set(),
+    },
+    "ttt rules": {"variant": VARIANTS},
+    "ttt games": {},
+    "ttt stats": {"user": set()},
+    "ttt leaderboard": {"variant": VARIANTS},
+    "ttt review": {"game": set()},
+    "ttt challenges": {"allow": set()},
+    "ttt forget": {},
+    "ttt-admin settings": {},
+    "ttt-admin end": {"player": set()},
+}
+KEYS = (
+    "token database log_level games.variants games.variant games.level games.clock"
+    " games.challenge_minutes games.idle_minutes limits.games_per_user limits.games_per_channel"
+    " limits.requests_per_minute limits.in_flight ai.seconds ai.threads ai.queue http.port"
+    " http.host shards.count shards.ids"
+)
+
+
+def test_python_names():
+    assert set(catsgame.__all__) == {
+        "GameFinished", "Mark", "Outcome", "Position", "choose_move", "new_position",
+    }  # fmt: skip
+
+
+def test_config_keys():
+    assert config.keys() == KEYS.split()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "--config file run",
+        "play --variant 4x4 --level easy --side O --seconds 1 --seed 1",
+        "check --config file",
+        "backup file",
+        "copy-database source target",
+    ],
+)
+def test_command_lines(line):
+    assert _parser().parse_args(line.split()).command in line.split()
+
+
+async def test_slash_commands(table):  # noqa: F811
+    found = {}
+    for name, command in table.fake.commands.items():
+        leaves = {f"{name} {sub['name']}": sub for sub in command["options"] if sub["type"] == 1}
+        for path, leaf in (leaves or {name: command}).items():
+            options = leaf.get("options", [])
+            assert not any(option.get("required") for option in options)
+            found[path] = {o["name"]: {c["value"] for c in o.get("choices", [])} for o in options}
+    assert found == COMMANDS
