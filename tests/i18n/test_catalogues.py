@@ -9,6 +9,7 @@ import discord
 import pytest
 from babel import Locale
 from babel.messages import Message
+from babel.messages.plurals import get_plural
 
 from catsgame.i18n import FOLDER, is_translated
 from scripts.update_catalogues import PACKAGE, TEMPLATE, extract, read
@@ -96,9 +97,10 @@ def test_the_comparison_notices(broken):
 def test_plural_forms_follow_the_languages_rule(path):
     catalogue = read(path)
     form_of = gettext.c2py(catalogue.plural_expr)
-    pairs = {(form_of(n), catalogue.locale.plural_form(n)) for n in range(1, 1200)}
-    forms, categories = zip(*pairs, strict=True)
-    assert len(set(categories)) == len(set(forms)) == len(pairs)
+    usual_form_of = gettext.c2py(get_plural(catalogue.locale).plural_expr)
+    pairs = {(form_of(n), usual_form_of(n)) for n in range(1, 1200)}
+    forms, usual_forms = zip(*pairs, strict=True)
+    assert len(set(usual_forms)) == len(set(forms)) == len(pairs)
     assert max(forms) < catalogue.num_plurals
     for message in filter(lambda message: message.pluralizable, entries(catalogue)):
         assert len(message.string) == catalogue.num_plurals
