@@ -57,7 +57,7 @@ class Assembly:
         games = Games(database, now, lambda game: bot.dispatch("catsgame_finished", finished(game)))
         preferences, records = Preferences(database, config.games), Records(database)
         lobby = Lobby(config, database, games, preferences, executor)
-        coach = Coach(games, executor, config.ai.seconds)
+        coach = Coach(executor, config.ai.seconds)
         self._ai_turns = ai_turns = AiTurns(games, executor, tasks, config.ai.seconds)
 
         shards = gateway.served_by(bot)

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -58,39 +58,29 @@ class Boards:
         """Held from loading a game until its board is sent, so an old one never replaces a new."""
         return self._locks.setdefault(game_id, asyncio.Lock())
 
-    async def pressed(self, reply: Reply, game_id: int) -> Game:
-        """The game behind a press, with its clock applied. Hold the lock."""
+    async def game_here(self, reply: Reply, game_id: int) -> Game:
+        """A game of this channel, with its clock applied. Hold the lock."""
         game = await self._games.load(game_id)
         if (game.place.guild_id, game.place.channel_id) != (reply.guild_id, reply.channel_id):
             raise Refusal(Why.NO_SUCH_GAME)
         return await self._games.change(game, Game.run_out)
 
-    async def adopt(self, reply: Reply, game: Game) -> Game:
-        """Learn the pressed board's id, if a crash came between posting it and storing that."""
-        message = reply.interaction.message
-        if message and message.id != game.message_id and _ids_on(message, game):
-            return await self._games.change(game, lambda g, _: g.shown_in(message.id))
-        return game
-
-    async def retire(self, reply: Reply, game: Game) -> bool:
-        """If the pressed board has been posted again, point it to the new one."""
-        message = reply.interaction.message
-        if not message or message.id >= (game.message_id or 0) or not _ids_on(message, game):
-            return False
-        await reply.update(moved_screen((await self.look(game)).language, game))
-        return True
+    @asynccontextmanager
+    async def pressed(self, reply: Reply, game_id: int) -> AsyncIterator[Game]:
+        """The pressed board's game, locked. A refusal also redraws a board that is out of date."""
+        async with self.lock(game_id):
+            game = await self._reconcile(reply, await self.game_here(reply, game_id))
+            try:
+                yield game
+            except Refusal:
+                game = await self._games.latest(game)
+                if (shown := _ids_on(reply, game)) and shown != control_ids(game):
+                    await self.update(reply, game)
+                raise
 
     async def update(self, reply: Reply, game: Game) -> None:
         """Answer a press with the board. Hold the lock."""
-        game = await self._with_quick_ai_move(reply, game)
-        await self._update(reply, game)
-
-    async def put_right(self, reply: Reply, game: Game) -> None:
-        """Redraw the pressed board if it is out of date. Hold the lock."""
-        message = reply.interaction.message
-        shown = _ids_on(message, game) if message else set()
-        if shown and shown != control_ids(game):
-            await self.update(reply, game)
+        await self._update(reply, await self._with_quick_ai_move(reply, game))
 
     async def post(self, reply: Reply, game: Game, ping: int | None = None) -> None:
         """Answer with a new message, which becomes the game's board. Hold the lock."""
@@ -101,9 +91,7 @@ class Boards:
         except discord.HTTPException as error:
             # After a 5xx the board may be there all the same, and its first press will tell us.
             if error.status < 500 and game.id == reply.interaction.id:
-                await self._games.change(
-                    game, lambda g, now: g if g.ending else g.end(Ending.ABORTED, now)
-                )
+                await self._games.change(game, _abort)
             raise
         game = await self._games.change(game, lambda g, _: g.shown_in(message_id))
         if old.message_id:
@@ -118,6 +106,18 @@ class Boards:
         server = await self._preferences.of_server(game.place.guild_id)
         emoji = {Mark.X: server.x_emoji, Mark.O: server.o_emoji}
         return Look(language_for(server.language or game.place.locale), can_attach, emoji)
+
+    async def _reconcile(self, reply: Reply, game: Game) -> Game:
+        """Deal with a press on a board that is not the one on record."""
+        pressed_id = reply.shown_id
+        if not pressed_id or pressed_id == game.message_id or not _ids_on(reply, game):
+            return game
+        # A newer one was posted just before a crash. An older one has been posted again.
+        game = await self._games.change(game, lambda g, _: g.shown_in(pressed_id))
+        if pressed_id != game.message_id:
+            await reply.update(moved_screen((await self.look(game)).language, game))
+            raise Refusal(Why.BOARD_CHANGED, game)
+        return game
 
     async def _with_quick_ai_move(self, reply: Reply, game: Game) -> Game:
         if not game.ai_to_move:
@@ -169,11 +169,7 @@ class Boards:
             except discord.HTTPException as error:
                 if error.code == MISSING_PERMISSIONS and screen.picture:
                     look = replace(look, pictures=False)
-                elif (
-                    error.code == INVALID_BODY
-                    and "emoji" in error.text
-                    and any(look.emoji.values())
-                ):
+                elif _is_about_emoji(error) and any(look.emoji.values()):
                     log.info("Server %s is back to X and O: its emoji is gone", game.place.guild_id)
                     look = replace(look, emoji={})
                     clear = partial(replace, x_emoji=None, o_emoji=None)
@@ -182,9 +178,18 @@ class Boards:
                     raise
 
 
-def _ids_on(message: discord.Message, game: Game) -> set[str]:
-    """The ids of this game's controls on a message."""
-    found, components = set(), list(message.components)
+def _abort(game: Game, now: float) -> Game:
+    return game if game.ending else game.end(Ending.ABORTED, now)
+
+
+def _is_about_emoji(error: discord.HTTPException) -> bool:
+    return error.code == INVALID_BODY and "emoji" in error.text
+
+
+def _ids_on(reply: Reply, game: Game) -> set[str]:
+    """The ids of this game's controls on the pressed message."""
+    message = reply.interaction.message
+    found, components = set(), list(message.components if message else ())
     while components:
         component = components.pop()
         components += getattr(component, "children", ())

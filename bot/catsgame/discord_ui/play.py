@@ -29,10 +29,7 @@ class Play:
     async def start(self, reply: Reply, wish: Wish) -> None:
         await self._require_may_play(reply)
         wish.check(reply.user)
-        if not wish.against_ai and reply.interaction.context.dm_channel:
-            raise Refusal(Why.NOBODY_ELSE_HERE)
-        if not wish.against_ai and reply.forced_private:
-            raise Refusal(Why.REPLIES_ARE_PRIVATE)
+        _require_visible(reply, against_ai=wish.against_ai)
         # The interaction's id is unique across processes, and grows with time.
         game_id = reply.interaction.id
         async with self._boards.lock(game_id):
@@ -41,23 +38,42 @@ class Play:
             await self._boards.post(reply, game, ping)
 
     async def press(self, reply: Reply, button: ButtonId) -> None:
-        async with self._boards.lock(button.game):
-            game = await self._boards.pressed(reply, button.game)
-            game = await self._boards.adopt(reply, game)
-            if await self._boards.retire(reply, game):
-                return None
-            try:
-                if button.action in (Action.REMATCH, Action.LEVEL):
-                    return await self._rematch(reply, button, game)
-                if button.action is not Action.HINT:
-                    return await self._boards.update(reply, await self._apply(reply, button, game))
-                game.take_hint(reply.user, button.turn)  # only to refuse here, with a redraw
-            except Refusal:
-                await self._boards.put_right(reply, await self._games.latest(game))
-                raise
+        """A button that is one step of the game and nothing more."""
+        async with self._boards.pressed(reply, button.game) as game:
+            await self._boards.update(
+                reply, await self._games.change(game, _step(reply.user, button))
+            )
+
+    async def accept(self, reply: Reply, button: ButtonId) -> None:
+        async with self._boards.pressed(reply, button.game) as game:
+            await self._require_may_play(reply)
+            await self._boards.update(reply, await self._lobby.accept(game, reply.user))
+
+    async def hint(self, reply: Reply, button: ButtonId) -> None:
+        async with self._boards.pressed(reply, button.game) as game:
+            game = await self._games.change(game, lambda g, _: g.take_hint(reply.user, button.turn))
         # The search comes after the lock, so that the player can move meanwhile.
-        hint = await self._coach.hint(game, reply.user, button.turn)
-        return await reply.tell(hint_text(reply.language, game.position, hint))
+        hint = await self._coach.hint(game.position, reply.user)
+        await reply.tell(hint_text(reply.language, game.position, hint))
+
+    async def rematch(self, reply: Reply, button: ButtonId, level: Level | None = None) -> None:
+        new_id = reply.interaction.id
+        async with self._boards.pressed(reply, button.game) as game:
+            await self._require_may_play(reply)
+            _require_visible(reply, against_ai=game.against_ai)
+            game = await self._lobby.rematch(game, reply.user, new_id, reply.place, level)
+            if game.rematch_id != new_id:  # only an offer so far
+                await self._boards.update(reply, game)
+                return
+        self._boards.redraw(game)
+        async with self._boards.lock(new_id):
+            await self._boards.post(reply, await self._games.load(new_id))
+
+    async def change_level(self, reply: Reply, button: ButtonId) -> None:
+        level = next((level for level in Level if [level] == reply.values), None)
+        if not level:
+            raise Refusal(Why.UNKNOWN_BUTTON)
+        await self.rematch(reply, button, level)
 
     async def list_games(self, reply: Reply) -> None:
         games = await self._games.live_for(reply.user)
@@ -65,10 +81,9 @@ class Play:
 
     async def post_again(self, reply: Reply, button: ButtonId) -> None:
         async with self._boards.lock(button.game):
-            game = await self._boards.pressed(reply, button.game)
+            game = await self._boards.game_here(reply, button.game)
             game.mark_of(reply.user)
-            if reply.forced_private and not game.against_ai:
-                raise Refusal(Why.REPLIES_ARE_PRIVATE)
+            _require_visible(reply, against_ai=game.against_ai)
             await self._boards.post(reply, game)
 
     async def leave(self, reply: Reply, button: ButtonId) -> None:
@@ -77,31 +92,16 @@ class Play:
         games = await self._games.live_for(reply.user)
         await reply.update(own_games_screen(reply.language, games, reply.channel_id))
 
-    async def _apply(self, reply: Reply, button: ButtonId, game: Game) -> Game:
-        if button.action is Action.ACCEPT:
-            await self._require_may_play(reply)
-            return await self._lobby.accept(game, reply.user)
-        return await self._games.change(game, _step(reply.user, button))
-
-    async def _rematch(self, reply: Reply, button: ButtonId, game: Game) -> None:
-        level = None
-        if button.action is Action.LEVEL:
-            level = next((level for level in Level if [level] == reply.values), None)
-            if not level:
-                raise Refusal(Why.UNKNOWN_BUTTON)
-        await self._require_may_play(reply)
-        if reply.forced_private and not game.against_ai:
-            raise Refusal(Why.REPLIES_ARE_PRIVATE)
-        new_id = reply.interaction.id
-        old = await self._lobby.rematch(game, reply.user, new_id, reply.place, level)
-        if old.rematch_id != new_id:
-            return await self._boards.update(reply, old)
-        self._boards.redraw(old)
-        async with self._boards.lock(new_id):
-            return await self._boards.post(reply, await self._games.load(new_id))
-
     async def _require_may_play(self, reply: Reply) -> None:
         require_may_play(reply, await self._preferences.of_server(reply.guild_id))
+
+
+def _require_visible(reply: Reply, *, against_ai: bool) -> None:
+    """Refuse to post a board where the opponent could not see it."""
+    if not against_ai and reply.interaction.context.dm_channel:
+        raise Refusal(Why.NOBODY_ELSE_HERE)
+    if not against_ai and reply.forced_private:
+        raise Refusal(Why.REPLIES_ARE_PRIVATE)
 
 
 def _step(user: int, button: ButtonId) -> Step:

@@ -15,7 +15,7 @@ from catsgame.discord_ui.reply import Reply
 from catsgame.discord_ui.reviews import Reviews
 
 # These cost as much as a command, or post to the channel.
-THROTTLED = frozenset({Action.HINT, Action.REVIEW, Action.SHARE, Action.SHOW})
+THROTTLED = frozenset({Action.HINT, Action.REVIEW, Action.SHARE, Action.SHOW, Action.SETTING})
 
 
 class Routes:
@@ -33,16 +33,16 @@ class Routes:
         self._boundary = boundary
         self._prefix = prefix
         self._handlers: dict[Action, Callable[[Reply, ButtonId], Awaitable[None]]] = {
-            Action.ACCEPT: play.press,
+            Action.ACCEPT: play.accept,
             Action.DECLINE: play.press,
             Action.MOVE: play.press,
             Action.FOCUS: play.press,
             Action.UNDO: play.press,
-            Action.HINT: play.press,
+            Action.HINT: play.hint,
             Action.DRAW: play.press,
             Action.RESIGN: play.press,
-            Action.REMATCH: play.press,
-            Action.LEVEL: play.press,
+            Action.REMATCH: play.rematch,
+            Action.LEVEL: play.change_level,
             Action.SHOW: play.post_again,
             Action.LEAVE: play.leave,
             Action.REVIEW: reviews.open,

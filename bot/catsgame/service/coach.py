@@ -11,8 +11,8 @@ from catsgame.ai import coach
 from catsgame.ai.executor import Executor
 from catsgame.core.coaching import Hint, Review
 from catsgame.core.game import Game
+from catsgame.core.position import Position
 from catsgame.core.refusals import Refusal, Why
-from catsgame.service.games import Games
 
 T = TypeVar("T")
 
@@ -21,26 +21,21 @@ REVIEW_SECONDS_PER_MOVE = 0.1
 
 
 class Coach:
-    def __init__(self, games: Games, executor: Executor, seconds: float) -> None:
-        self._games = games
+    def __init__(self, executor: Executor, seconds: float) -> None:
         self._executor = executor
         self._seconds = seconds
         self._working_for: set[int] = set()
         self._reviews: LRUCache[int, Review] = LRUCache(128)
 
-    async def hint(self, game: Game, user: int, seen: int) -> Hint:
-        lane = self._executor.for_play(game.variant)
+    async def hint(self, position: Position, user: int) -> Hint:
+        lane = self._executor.for_play(position.variant)
         seconds = min(self._seconds, HINT_SECONDS)
         with self._alone(user):
-            lane.require_room()
-            position = (
-                await self._games.change(game, lambda g, _: g.take_hint(user, seen))
-            ).position
             return await lane.run(lambda: coach.hint(position, lane.share_of(seconds)))
 
     async def review(self, game: Game, user: int, progress: Callable[[int, int], None]) -> Review:
         """``progress(done, total)`` is called from another thread."""
-        require_reviewable(game)
+        _require_reviewable(game)
         if game.id in self._reviews:
             return self._reviews[game.id]
         lane = self._executor.for_review(game.variant)
@@ -63,7 +58,7 @@ class Coach:
 
     async def draw(self, game: Game, user: int, job: Callable[[], T]) -> T:
         """Run a slow drawing of a finished game where it cannot delay a live one."""
-        require_reviewable(game)
+        _require_reviewable(game)
         with self._alone(user):
             return await self._executor.for_review(game.variant).run(job)
 
@@ -78,7 +73,7 @@ class Coach:
             self._working_for.remove(user)
 
 
-def require_reviewable(game: Game) -> None:
+def _require_reviewable(game: Game) -> None:
     if not game.ending:
         raise Refusal(Why.NOT_OVER)
     if not game.moves:
