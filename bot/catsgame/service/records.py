@@ -27,13 +27,13 @@ class Records:
 
     async def leaderboard(self, guild_id: int, variant: str, page: int, user: int) -> Leaderboard:
         """A ``page``, counted from 0, that does not exist gives the nearest one that does."""
-        players = await stored.count_ranked(self._reader, guild_id, variant)
+        standing = (await self.standings(guild_id, user)).get(variant)
+        if standing and standing.rated_games:
+            place, players = await stored.place_of(self._reader, guild_id, standing)
+            own = place, standing
+        else:
+            own, players = None, await stored.count_ranked(self._reader, guild_id, variant)
         pages = max(1, math.ceil(players / PAGE_SIZE))
         page = max(0, min(page, pages - 1))
         rows = await stored.ranking(self._reader, guild_id, variant, page * PAGE_SIZE, PAGE_SIZE)
-        own = None
-        if (
-            standing := (await self.standings(guild_id, user)).get(variant)
-        ) and standing.rated_games:
-            own = await stored.place_of(self._reader, guild_id, standing), standing
         return Leaderboard(variant, page, pages, list(enumerate(rows, 1 + page * PAGE_SIZE)), own)

@@ -95,9 +95,11 @@ class Database(ABC):
         return await result
 
     async def close(self) -> None:
-        if self._writer:
-            await self._writer
-        await self._disconnect()
+        try:
+            if self._writer:
+                await self._writer
+        finally:
+            await self._disconnect()
 
     @abstractmethod
     def snapshot(self) -> AbstractAsyncContextManager[Connection]:

@@ -50,10 +50,13 @@ async def count_ranked(connection: Connection, guild_id: int, variant: str) -> i
     return int(await connection.value(sql, guild_id, variant))
 
 
-async def place_of(connection: Connection, guild_id: int, standing: Standing) -> int:
-    sql = f"SELECT COUNT(*) FROM standings WHERE {_RANKED} AND (sort_key, user_id) > (?, ?)"
-    values = (guild_id, standing.variant, _sort_key(standing), standing.user_id)
-    return 1 + int(await connection.value(sql, *values))
+async def place_of(connection: Connection, guild_id: int, standing: Standing) -> tuple[int, int]:
+    """A ranked player's place and the number of ranked players, in one pass over the index."""
+    count = "SELECT COUNT(*) FROM standings WHERE guild_id = ? AND variant = ? AND sort_key"
+    sql = f"SELECT ({count} > ?), ({count} <= ?), ({count} = ? AND user_id > ?)"
+    key = (guild_id, standing.variant, _sort_key(standing))
+    ((above, the_rest, tied_above),) = await connection.fetch(sql, *key * 3, standing.user_id)
+    return 1 + above + tied_above, above + the_rest
 
 
 async def rivalries(
