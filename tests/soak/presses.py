@@ -108,7 +108,8 @@ class Presses:
             self._findings.count("Faults", FAULTS_BY_CODE[request.code])
         else:
             valid = request.status < 400 or request.code == ALREADY_ACKNOWLEDGED
-            self._findings.check("Discord accepts the request", valid, request)
+            detail = valid or f"{request}: {self._fake.errors[-1]}"
+            self._findings.check("Discord accepts the request", valid, detail)
         if not (press := self._open.get(request.params.get("token"))):
             return
         press.troubled |= request.status >= 400
