@@ -38,6 +38,7 @@ async def test_a_process_whose_shards_were_taken_meanwhile_stops(fleet, cluster,
     fleet.database = postgres_url
     displaced = await fleet.launch(0)
     board = await fleet.played((4, 0), place=SERVER_ON[0])
+    await fleet.next_sweep(0)  # frozen in mid-answer, it would send that answer again
     displaced.send_signal(signal.SIGSTOP)
     try:
         await asyncio.to_thread(cluster.stop)

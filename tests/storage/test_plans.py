@@ -12,7 +12,9 @@ from catsgame.storage.sqlite import SqliteConnection
 from tests.storage.samples import ALICE, CHOSEN, GUILD, HERE, NOW
 
 # What may be read whole: a table with a row per shard, the indexes of live games, and subqueries.
-BOUNDED = re.compile(r"SCAN (heartbeats|games USING .*(games_by_deadline|live_games)|as_[xo])")
+BOUNDED = re.compile(
+    r"SCAN (CONSTANT|heartbeats|games USING .*(games_by_deadline|live_games)|as_[xo])"
+)
 
 
 async def play_a_little(subject):

@@ -50,7 +50,8 @@ async def test_the_ranking_agrees_with_each_players_place(database):
     assert await records.count_ranked(reader, GUILD, "classic") == 4
     assert await records.ranking(reader, GUILD, "classic", 0, 10) == ranked
     assert await records.ranking(reader, GUILD, "classic", 1, 2) == ranked[1:3]
-    assert [await records.place_of(reader, GUILD, one) for one in ranked] == [1, 2, 3, 4]
+    places = [await records.place_of(reader, GUILD, one) for one in ranked]
+    assert places == [(1, 4), (2, 4), (3, 4), (4, 4)]
 
 
 async def test_a_rivalry_is_one_record_seen_from_two_sides(database):
