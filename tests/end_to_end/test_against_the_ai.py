@@ -9,7 +9,7 @@ from catsgame.core.variants import VARIANTS
 from catsgame.discord_ui import boards
 from catsgame.service import ai_turns
 from tests.end_to_end.table import ALICE, BOB, control, controls, marks, private
-from tests.fake_discord import BOT, GUILD, UPDATE, V2, Place
+from tests.fake_discord import BOT, GUILD, UPDATE, V2, Fault, Place
 
 
 @pytest.fixture
@@ -61,6 +61,16 @@ async def test_a_slow_reply_follows_a_board_that_says_so(table, slow_ai):
     slow_ai.set()
     await table.shows(board, "to move")
     assert marks(board) == {0: "X", 4: "O"}
+
+
+@pytest.mark.faulty
+async def test_a_slow_reply_reaches_the_board_after_a_refused_update(table, fake, slow_ai):
+    board = await table.start()
+    fake.faults.append(Fault(400, 50083, route="callback"))
+    assert "can't update" in private(await table.move(ALICE, board, 0))
+    slow_ai.set()
+    await table.shows(board, "Last move: centre")
+    assert len(fake.errors) == 1
 
 
 async def test_the_ai_opens_when_the_player_takes_o(table):

@@ -133,7 +133,7 @@ class Boards:
             return
         async with self.lock(moved.id):
             game = await self._games.latest(moved)
-            if reply.shown_id == game.message_id:
+            if reply.shown_id and reply.shown_id == game.message_id:
                 with suppress(*DISCORD_ERRORS):  # _update has asked for a redraw
                     await self._update(reply, game)
             else:
@@ -143,6 +143,7 @@ class Boards:
         try:
             await self._draw(game, reply.can_attach, reply.update)
         except DISCORD_ERRORS:
+            reply.shown_id = None  # from here on, its token may lead to an apology instead
             self.redraw(game)  # the move is stored, so try the other way to show it
             raise
 
