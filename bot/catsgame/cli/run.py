@@ -1,6 +1,7 @@
 """``catsgame run``: the process around the bot. Logging, signals and start-up errors."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -68,6 +69,10 @@ async def _run_until_stopped(config: Config, token: str) -> None:
     # The game comes off before the bot closes, so that presses in hand are still answered.
     async with Bot(config.shards) as bot, assembled(bot, config, guest=False) as assembly:
         log.info("Games are kept in %s", assembly.database.name)
+        # Every press makes hundreds of short-lived objects. Look for cycles less often, and
+        # never among what was loaded at start.
+        gc.freeze()
+        gc.set_threshold(10_000)
         serving = asyncio.create_task(_serve(bot, token, assembly.database))
         vital = (serving, assembly.sweeping)
         for task in vital:
