@@ -38,6 +38,7 @@ class ChannelEdits:
         self._count = 0
         self._interval = 1 / (PER_SECOND * share)
         self._turnstile = asyncio.Lock()
+        self._in_flight = asyncio.Semaphore(10)
 
     def message_of(self, game: Game) -> discord.PartialMessage:
         assert game.message_id
@@ -60,6 +61,7 @@ class ChannelEdits:
         while waiting:
             message_id = next(iter(waiting))
             async with self._turnstile:
+                await self._in_flight.acquire()
                 await asyncio.sleep(self._interval)
             self._count -= 1
             try:
@@ -71,6 +73,7 @@ class ChannelEdits:
                 self._metrics.count_error("discord")
             except Exception as error:
                 self._tasks.report("Redrawing a board", error)
+            self._in_flight.release()
             age = discord.utils.utcnow() - discord.utils.snowflake_time(message_id)
             is_old = age.total_seconds() > OLD_SECONDS
             await asyncio.sleep(OLD_CHANNEL_INTERVAL if is_old else CHANNEL_INTERVAL)
