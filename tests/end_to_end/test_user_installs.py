@@ -61,3 +61,11 @@ async def test_a_rematch_is_not_started_where_the_opponent_could_not_see_it(tabl
     await table.press(ALICE, board, "rematch")
     muted = replace(BOB, permissions=MEMBER_PERMISSIONS & ~USE_EXTERNAL_APPS)
     assert "replies private" in private(await table.press(muted, board, "rematch"))
+
+
+async def test_user_installs_are_offered_only_if_the_portal_allows_them(table, fake):
+    for installs in ([0], [0, 1]):
+        fake.installs = installs
+        await table.restart()
+        assert fake.commands["tictactoe"]["integration_types"] == installs
+        assert fake.commands["ttt-admin"]["integration_types"] == [0]

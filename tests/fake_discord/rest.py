@@ -71,7 +71,7 @@ class Api:
     def _application(self, _: Request) -> Json:
         return {"id": str(APP_ID), "name": "app", "description": "", "icon": None,
                 "bot_public": True, "bot_require_code_grant": False, "verify_key": "",
-                "integration_types_config": {"0": {}, "1": {}},
+                "integration_types_config": {str(kind): {} for kind in self._state.installs},
                 "owner": User(1, "owner").payload()}  # fmt: skip
 
     def _gateway_bot(self, _: Request) -> Json:

@@ -39,6 +39,7 @@ class State:
         self.on_message: Callable[[Message], object] | None = None
         self.on_request: Callable[[Request], object] | None = None
 
+        self.installs = [0, 1]  # switched on in the portal: to servers, and to users
         self.commands: dict[str, Json] = {}
         self.guilds = {GUILD.guild_id: Guild(GUILD.guild_id, True, channel_ids={GUILD.channel_id})}
         self.places: dict[int, Place] = {GUILD.channel_id: GUILD}

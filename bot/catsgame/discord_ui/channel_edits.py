@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 Edit = Callable[[], Awaitable[None]]
 
-MAX_WAITING = 10_000
+MAX_WAITING, MAX_IN_FLIGHT = 10_000, 10
 PER_SECOND = 35  # of the 50 that Discord allows all of a bot's processes together
 CHANNEL_INTERVAL = 1.05  # at most five edits in five seconds
 # On messages over an hour old, Discord allows a channel only three edits in six seconds.
@@ -38,7 +38,8 @@ class ChannelEdits:
         self._count = 0
         self._interval = 1 / (PER_SECOND * share)
         self._turnstile = asyncio.Lock()
-        self._in_flight = asyncio.Semaphore(10)
+        # Or a pause on Discord's side would deliver a backlog all in one second.
+        self._in_flight = asyncio.Semaphore(MAX_IN_FLIGHT)
 
     def message_of(self, game: Game) -> discord.PartialMessage:
         assert game.message_id
@@ -64,17 +65,21 @@ class ChannelEdits:
                 await self._in_flight.acquire()
                 await asyncio.sleep(self._interval)
             self._count -= 1
-            try:
-                await waiting.pop(message_id)()
-            except discord.NotFound:
-                log.debug("The board %s has been deleted", message_id)
-            except DISCORD_ERRORS as error:
-                log.warning("Could not edit a board in channel %s: %s", channel_id, error)
-                self._metrics.count_error("discord")
-            except Exception as error:
-                self._tasks.report("Redrawing a board", error)
+            await self._attempt(waiting.pop(message_id), channel_id)
             self._in_flight.release()
             age = discord.utils.utcnow() - discord.utils.snowflake_time(message_id)
             is_old = age.total_seconds() > OLD_SECONDS
             await asyncio.sleep(OLD_CHANNEL_INTERVAL if is_old else CHANNEL_INTERVAL)
         del self._waiting[channel_id]
+
+    async def _attempt(self, edit: Edit, channel_id: int) -> None:
+        try:
+            await edit()
+        except discord.NotFound:
+            log.debug("A board in channel %s has been deleted", channel_id)
+        except DISCORD_ERRORS as error:
+            reason = str(error) or type(error).__name__
+            log.warning("Could not edit a board in channel %s: %s", channel_id, reason)
+            self._metrics.count_error("discord")
+        except Exception as error:
+            self._tasks.report("Redrawing a board", error)

@@ -57,6 +57,11 @@ class Bot(commands.AutoShardedBot):
         assert application_id
         await self.tree.set_translator(translator := Translator())
         ours = self.tree.get_commands()
+        app = self.application
+        if app and app.guild_integration_config and not app.user_integration_config:
+            # A command may only name the kinds of install that are switched on in the portal.
+            for command in ours:
+                command.allowed_installs = app_commands.AppInstallationType(guild=True, user=False)
         payload = [await command.get_translated_payload(self.tree, translator) for command in ours]
         digest = hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
         if digest == await process.command_digest(database.reader, application_id):
