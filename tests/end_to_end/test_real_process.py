@@ -1,6 +1,8 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from tests.end_to_end.table import ALICE, BOB, Players, marks
 
 
@@ -25,3 +27,19 @@ async def test_a_game_outlives_sigkill_and_an_outage_longer_than_its_clock(fake,
         await players.move(ALICE, solo, 8)
         await fake.until(lambda: len(marks(solo)) == 4)
     assert fake.errors == []
+
+
+@pytest.mark.parametrize("variants", ["classic", "classic,4x4x4"])
+async def test_numba_loads_after_login_and_only_if_needed(fake, tmp_path, variants):
+    players, log = Players(fake), tmp_path / "log"
+    env = {"CATSGAME_GAMES__VARIANTS": variants, "PYTHONPROFILEIMPORTTIME": "1"}
+    async with fake.bot("-m", "catsgame", cwd=tmp_path, extra_env=env, output=log):
+        board = await players.start(level="easy")
+        await players.move(ALICE, board, 0)
+        await fake.until(lambda: len(marks(board)) == 2)
+        assert "engine is ready" not in log.read_text()
+        if "4x4x4" in variants:
+            await players.shows(await players.start(variant="4x4x4", side="O"), "**O** to move")
+    before_login, after_login = log.read_text().split("Logged in")
+    assert "numba" not in before_login
+    assert ("numba" in after_login) == ("4x4x4" in variants)
