@@ -67,7 +67,7 @@ async def screens(tr, x, o):
         "horizontal-8": played("horizontal-8", x, AI, 8),
         "4x4x4": played("4x4x4", x, AI, 14),
         "4x4x4-over": played("4x4x4", x, AI, 64),
-        "ultimate": played("ultimate", x, AI, 46),
+        "ultimate": played("ultimate", x, AI, 48),
         "ultimate-free": played(
             "ultimate", x, o, 81, lambda g: g.moves and len(g.position.open_boards()) > 1
         ),

@@ -41,5 +41,5 @@ async def test_numba_loads_after_login_and_only_if_needed(fake, tmp_path, varian
         if "4x4x4" in variants:
             await players.shows(await players.start(variant="4x4x4", side="O"), "**O** to move")
     before_login, after_login = log.read_text().split("Logged in")
-    assert "numba" not in before_login
-    assert ("numba" in after_login) == ("4x4x4" in variants)
+    assert " numba\n" not in before_login
+    assert (" numba\n" in after_login) == ("4x4x4" in variants)
