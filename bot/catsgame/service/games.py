@@ -1,12 +1,14 @@
 """Loading a game, applying one step and storing the result."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from catsgame.core.game import Ending, Game, Place
 from catsgame.core.refusals import Refusal, Why
 from catsgame.service.ratings import settle
 from catsgame.storage import erasure
 from catsgame.storage import games as stored
+from catsgame.storage.batches import Batches
 from catsgame.storage.database import Connection, Database
 
 Step = Callable[[Game, float], Game]  # a pure method of Game, given the time
@@ -22,15 +24,17 @@ class Games:
         self._database = database
         self.now = now
         self._on_finished = on_finished
+        self._loads = Batches(partial(stored.load_all, database.reader))
+        self._swaps = Batches(self._swap_all)
 
     async def load(self, game_id: int) -> Game:
-        if game := await stored.load(self._database.reader, game_id):
+        if game := await self._loads.ask(game_id):
             return game
         raise Refusal(Why.NO_SUCH_GAME)
 
     async def latest(self, game: Game) -> Game:
         """The game as it is now, or as it last was if it has been erased."""
-        return await stored.load(self._database.reader, game.id) or game
+        return await self._loads.ask(game.id) or game
 
     async def change(self, game: Game, step: Step, rider: Rider | None = None) -> Game:
         """Apply ``step`` durably. If someone else got there first, judge it again.
@@ -73,12 +77,19 @@ class Games:
         return ended
 
     async def _store(self, old: Game, new: Game, rider: Rider | None) -> Game | None:
+        ends = new.ending and not old.ending
+        if not (ends or rider):
+            return await self._swaps.ask((old, new))
+
         async def store(connection: Connection) -> Game | None:
             if saved := await stored.swap(connection, old, new):
-                if saved.ending and not old.ending:
+                if ends:
                     await settle(connection, saved)
                 if rider:
                     await rider(connection, saved)
             return saved
 
         return await self._database.transact(store)
+
+    async def _swap_all(self, pairs: list[tuple[Game, Game]]) -> list[Game | None]:
+        return await self._database.transact(partial(stored.swap_all, pairs=pairs))

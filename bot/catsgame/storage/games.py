@@ -81,6 +81,34 @@ async def insert(connection: Connection, game: Game) -> None:
 
 async def swap(connection: Connection, old: Game, new: Game) -> Game | None:
     """Store ``new`` as the next version, or return None if the row is no longer ``old``."""
+    new, sql, values = _next_version(old, new)
+    return new if await connection.execute(sql, *values) else None
+
+
+async def swap_all(connection: Connection, pairs: Sequence[tuple[Game, Game]]) -> list[Game | None]:
+    """``swap`` for each pair, in two or three statements. Only inside a transaction."""
+    if len(pairs) == 1:
+        return [await swap(connection, *pairs[0])]
+    sql = f"SELECT id, version FROM games WHERE id IN ({placeholders(len(pairs))})"
+    versions = {
+        row[0]: row[1] for row in await connection.fetch(sql, *(old.id for old, _ in pairs))
+    }
+    saved: list[Game | None] = []
+    updates: dict[str, list[Row]] = {}
+    for old, wanted in pairs:
+        if versions.get(old.id) == old.version:
+            del versions[old.id]
+            new, sql, values = _next_version(old, wanted)
+            updates.setdefault(sql, []).append(values)
+            saved.append(new)
+        else:
+            saved.append(None)
+    for sql, rows in updates.items():
+        await connection.execute_many(sql, rows)
+    return saved
+
+
+def _next_version(old: Game, new: Game) -> tuple[Game, str, Row]:
     new = replace(new, version=old.version + 1)
     # Only what changed is written, so a move updates one index instead of all of them.
     changes = {
@@ -88,8 +116,7 @@ async def swap(connection: Connection, old: Game, new: Game) -> Game | None:
         for name, before, after in zip(_NAMES, to_row(old), to_row(new), strict=True)
         if before != after
     }
-    sql = _update(tuple(changes))
-    return new if await connection.execute(sql, *changes.values(), old.id, old.version) else None
+    return new, _update(tuple(changes)), (*changes.values(), old.id, old.version)
 
 
 @lru_cache(maxsize=256)
@@ -100,6 +127,12 @@ def _update(names: tuple[str, ...]) -> str:
 async def load(connection: Connection, game_id: int) -> Game | None:
     rows = await connection.fetch(f"{_SELECT} WHERE id = ?", game_id)
     return from_row(rows[0]) if rows else None
+
+
+async def load_all(connection: Connection, ids: Sequence[int]) -> list[Game | None]:
+    rows = await connection.fetch(f"{_SELECT} WHERE id IN ({placeholders(len(ids))})", *ids)
+    found = {game.id: game for game in await _readable(rows)}
+    return [found.get(game_id) for game_id in ids]
 
 
 async def live_for_user(connection: Connection, user: int) -> list[Game]:

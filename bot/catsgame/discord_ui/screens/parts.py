@@ -86,15 +86,18 @@ def button(
     emoji: str | None = None,
 ) -> Part:
     """An ``emoji`` takes the label's place."""
-    face = {"emoji": discord.PartialEmoji.from_str(emoji).to_dict()} if emoji else {"label": label}
-    kind = ComponentType.button.value
-    return {
-        "type": kind,
+    made: Part = {
+        "type": ComponentType.button.value,
         "custom_id": str(custom_id),
         "style": style.value,
-        "disabled": disabled,
-        **face,
     }
+    if emoji:
+        made["emoji"] = discord.PartialEmoji.from_str(emoji).to_dict()
+    else:
+        made["label"] = label
+    if disabled:
+        made["disabled"] = True
+    return made
 
 
 def select(
