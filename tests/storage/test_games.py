@@ -175,3 +175,18 @@ async def test_an_outage_is_given_back_but_never_more_than_a_full_clock(database
     expected = [NOW + 250.5, NOW + 350.5, NOW + 650.5, NOW + 300, None]
     assert [game.deadline for game in after] == pytest.approx(expected, abs=1e-3)
     assert [game.version for game in after] == [1, 1, 1, 0, 0]
+
+
+async def test_a_batch_of_swaps_treats_each_as_if_it_came_alone(database):
+    first, second, stale = (replace(duel(number), version=1) for number in (1, 2, 3))
+    await store(database, first, second, stale)
+    pairs = [
+        (first, replace(first, focus=1)),
+        (first, replace(first, focus=2)),
+        (second, replace(second, message_id=9)),
+        (replace(stale, version=0), replace(stale, focus=3)),
+        (duel(4), replace(duel(4), focus=4)),
+    ]
+    saved = await database.transact(lambda connection: games.swap_all(connection, pairs))
+    assert [game and game.version for game in saved] == [2, None, 2, None, None]
+    assert await games.load_all(database.reader, [2, 4, 1, 3]) == [saved[2], None, saved[0], stale]
