@@ -42,21 +42,24 @@ async def cost(crowd, games, jobs):
 
 
 async def measure(rounds, size):
-    rng, ratios = random.Random(1), []
+    rng, costs = random.Random(1), []
     async with crowd_at(FLOOR) as floor, crowd_at("-m", "catsgame", env=SMALL_ONLY) as ours:
         for number in range(rounds + 1):
             games = [random_game(rng) for _ in range(size)]
             base, spent = await floor_round(floor, games), await our_round(ours, games)
             if number:  # the first round warms both up
-                ratios.append(spent / base)
-                print(f"floor {base:.2f} ms, catsgame {spent:.2f} ms per press: {ratios[-1]:.2f}x")
-    print(f"Median: {statistics.median(ratios):.2f}x the floor (target: at most {TARGET}x)")
+                costs.append((base, spent))
+    base, spent = map(statistics.mean, zip(*costs, strict=True))
+    ratios = [ours / floor for floor, ours in costs]
+    print(f"Per press: floor {base:.2f} ms, catsgame {spent:.2f} ms")
+    print(f"{spent / base:.2f}x the floor (target: at most {TARGET}x)")
+    print(f"Single rounds: {min(ratios):.2f}x to {max(ratios):.2f}x")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--games", type=int, default=400, help="per round")
+    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--games", type=int, default=200, help="per round")
     options = parser.parse_args()
     asyncio.run(measure(options.rounds, options.games))
 

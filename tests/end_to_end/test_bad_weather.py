@@ -179,10 +179,20 @@ async def test_a_game_whose_board_was_refused_takes_no_room(table, fake):
 
 async def test_a_board_whose_id_was_never_stored_is_adopted(table):
     board = await table.duel()
-    await table.sql("UPDATE games SET message_id = NULL")
+    await table.sql("UPDATE games SET message_id = NULL, version = version + 1")
     await table.move(ALICE, board, 4)
     await table.wait(301)
     await table.shows(board, "Aborted")
+
+
+async def test_the_row_overrules_what_the_process_remembers(table):
+    board = await table.played([4])
+    await table.sql("UPDATE games SET moves = '4 0', turn_count = 2, version = version + 1")
+    await table.forge(ALICE, board, f"ttt:move:{game_id(board)}:2:8")
+    assert marks(board) == {4: "X", 0: "O", 8: "X"}
+    await table.sql("UPDATE games SET moves = '4 0 8 2', turn_count = 4, version = version + 1")
+    assert "board changed" in private(await table.move(BOB, board, 1))
+    assert (await table.game(board)).moves == (4, 0, 8, 2)
 
 
 async def test_finished_games_leave_no_views_locks_or_tasks(table):

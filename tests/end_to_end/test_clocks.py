@@ -114,7 +114,7 @@ async def test_the_fewest_permissions_suffice_and_a_403_loses_nothing(table, fak
 @pytest.mark.faulty
 async def test_an_unreadable_row_is_set_aside_and_the_rest_go_on(table, caplog):
     broken, sound = await table.played([4, 0]), await table.played([0, 4])
-    await table.sql("UPDATE games SET moves = '4 4' WHERE moves = '4 0'")
+    await table.sql("UPDATE games SET moves = '4 4', version = version + 1 WHERE moves = '4 0'")
     assert "can't find" in private(await table.move(ALICE, broken, 1))
     await table.wait(301)
     await table.shows(sound, "ran out of time")

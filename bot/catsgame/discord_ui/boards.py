@@ -60,7 +60,7 @@ class Boards:
 
     async def game_here(self, reply: Reply, game_id: int) -> Game:
         """A game of this channel, with its clock applied. Hold the lock."""
-        game = await self._games.load(game_id)
+        game = await self._games.guess(game_id)
         if (game.place.guild_id, game.place.channel_id) != (reply.guild_id, reply.channel_id):
             raise Refusal(Why.NO_SUCH_GAME)
         return await self._games.change(game, Game.run_out)

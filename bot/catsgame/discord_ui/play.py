@@ -84,7 +84,7 @@ class Play:
             game = await self._boards.game_here(reply, button.game)
             game.mark_of(reply.user)
             _require_visible(reply, against_ai=game.against_ai)
-            await self._boards.post(reply, game)
+            await self._boards.post(reply, await self._games.latest(game))
 
     async def leave(self, reply: Reply, button: ButtonId) -> None:
         game = await self._games.load(button.game)

@@ -3,6 +3,8 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from cachetools import FIFOCache
+
 from catsgame.core.game import Ending, Game, Place
 from catsgame.core.refusals import Refusal, Why
 from catsgame.service.ratings import settle
@@ -11,6 +13,7 @@ from catsgame.storage import games as stored
 from catsgame.storage.batches import Batches
 from catsgame.storage.database import Connection, Database
 
+REMEMBERED = 2000
 Step = Callable[[Game, float], Game]  # a pure method of Game, given the time
 Rider = Callable[[Connection, Game], Awaitable[None]]
 
@@ -26,11 +29,19 @@ class Games:
         self._on_finished = on_finished
         self._loads = Batches(partial(stored.load_all, database.reader))
         self._swaps = Batches(self._swap_all)
+        self._just_saved: FIFOCache[int, Game] = FIFOCache(REMEMBERED)
 
     async def load(self, game_id: int) -> Game:
         if game := await self._loads.ask(game_id):
             return game
         raise Refusal(Why.NO_SUCH_GAME)
+
+    async def guess(self, game_id: int) -> Game:
+        """The game as we last saved it, which spares most presses a read.
+
+        It may be out of date, so it is only for ``change``, where the row has the last word.
+        """
+        return self._just_saved.pop(game_id, None) or await self.load(game_id)
 
     async def latest(self, game: Game) -> Game:
         """The game as it is now, or as it last was if it has been erased."""
@@ -41,13 +52,24 @@ class Games:
 
         ``rider`` sees the new game in the same transaction, and can undo it all by raising.
         """
-        while (wanted := step(game, self.now())) != game:
+        while True:
+            try:
+                wanted = step(game, self.now())
+            except Refusal:
+                seen, game = game, await self.load(game.id)
+                if game == seen:
+                    raise
+                continue
+            if wanted == game:
+                return game
             if saved := await self._store(game, wanted, rider):
-                if saved.started and saved.ending and not game.ending:
+                self._just_saved.pop(saved.id, None)
+                if not saved.ending:
+                    self._just_saved[saved.id] = saved
+                elif saved.started and not game.ending:
                     self._on_finished(saved)
                 return saved
             game = await self.load(game.id)
-        return game
 
     async def live_for(self, user: int) -> list[Game]:
         return await stored.live_for_user(self._database.reader, user)
@@ -72,6 +94,7 @@ class Games:
 
         ended = await self._database.transact(erase)
         for game in ended:
+            self._just_saved.pop(game.id, None)
             if game.started:
                 self._on_finished(game)
         return ended

@@ -25,7 +25,7 @@ async def settle(connection: Connection, game: Game) -> None:
 async def _settle_against_ai(connection: Connection, game: Game) -> None:
     assert game.level
     mark = Mark.O if game.x == AI else Mark.X
-    standing = await _standing(connection, game, mark)
+    (standing,) = await records.standings_in(connection, game, [game.player(mark)])
     best = standing.best_level
     if game.winner is mark and not game.assisted and (not best or game.level.rank > best.rank):
         best = game.level
@@ -35,7 +35,7 @@ async def _settle_against_ai(connection: Connection, game: Game) -> None:
 
 async def _settle_between_people(connection: Connection, game: Game) -> None:
     guild_id, result = game.place.guild_id, _result(game, Mark.X)
-    x, o = [await _standing(connection, game, mark) for mark in Mark]
+    x, o = await records.standings_in(connection, game, [game.x, game.o])
     rivalries = await records.rivalries(connection, guild_id, game.x, game.o)
     rivalry = rivalries.get(game.variant, Rivalry())
     lead = rivalry.rated_lead + result.wins - result.losses
@@ -51,12 +51,6 @@ async def _settle_between_people(connection: Connection, game: Game) -> None:
     await records.save_standings(
         connection, guild_id, _count(x, result), _count(o, result.reversed)
     )
-
-
-async def _standing(connection: Connection, game: Game, mark: Mark) -> Standing:
-    user = game.player(mark)
-    by_variant = await records.standings(connection, game.place.guild_id, user)
-    return by_variant.get(game.variant) or Standing(user, game.variant)
 
 
 def _result(game: Game, mark: Mark) -> Tally:

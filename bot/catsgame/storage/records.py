@@ -1,5 +1,6 @@
 """Standings, rivalries and settlements: running totals, so that nothing scans old games."""
 
+from catsgame.core.game import Game
 from catsgame.core.levels import Level
 from catsgame.core.records import RatingChange, Rivalry, Settlement, Standing, Tally
 from catsgame.storage.database import Connection, Row, placeholders, upsert
@@ -25,6 +26,16 @@ async def standings(connection: Connection, guild_id: int, user: int) -> dict[st
         f"{_STANDINGS} WHERE user_id = ? AND guild_id = ?", user, guild_id
     )
     return {standing.variant: standing for standing in map(_standing, rows)}
+
+
+async def standings_in(connection: Connection, game: Game, users: list[int]) -> list[Standing]:
+    """These users' records in a game's server and variant; a blank one for a newcomer."""
+    where = f"user_id IN ({placeholders(len(users))}) AND guild_id = ? AND variant = ?"
+    rows = await connection.fetch(
+        f"{_STANDINGS} WHERE {where}", *users, game.place.guild_id, game.variant
+    )
+    found = {standing.user_id: standing for standing in map(_standing, rows)}
+    return [found.get(user) or Standing(user, game.variant) for user in users]
 
 
 async def save_standings(connection: Connection, guild_id: int, *changed: Standing) -> None:
