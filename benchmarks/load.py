@@ -118,9 +118,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=10_000)
     parser.add_argument("--ultimate", type=int, default=50)
-    parser.add_argument("--seconds", type=float, default=20, help="at each rate")
+    parser.add_argument("--seconds", type=float, default=15, help="at each rate")
     parser.add_argument(
-        "--rates", type=int, nargs="+", default=[200, 300, 400, 500, 600, 800, 1000]
+        "--rates", type=int, nargs="+", default=[200, 300, 400, 600, 800, 1000]
     )
     asyncio.run(measure(parser.parse_args()))
 

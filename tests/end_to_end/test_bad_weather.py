@@ -179,7 +179,8 @@ async def test_a_game_whose_board_was_refused_takes_no_room(table, fake):
 
 async def test_a_board_whose_id_was_never_stored_is_adopted(table):
     board = await table.duel()
-    await table.sql("UPDATE games SET message_id = NULL, version = version + 1")
+    await table.sql("UPDATE games SET message_id = NULL")
+    await table.restart()
     await table.move(ALICE, board, 4)
     await table.wait(301)
     await table.shows(board, "Aborted")
