@@ -201,8 +201,8 @@ class Subject:
             for name, column in (("servers", "guild_id"), ("players", "user_id")):
                 counts[name] = await view.value(f"SELECT COUNT(DISTINCT {column}) FROM standings")
             guild_id = self.history.busiest[0].guild_id
-            counts["on the longest leaderboard"] = await records.count_ranked(
-                view, guild_id, "classic"
+            counts["on the longest leaderboard"] = len(
+                await records.ranking(view, guild_id, "classic", 0, 1 << 30)
             )
         return ", ".join(f"{count:,} {name}" for name, count in counts.items())
 

@@ -119,9 +119,7 @@ def main():
     parser.add_argument("--games", type=int, default=10_000)
     parser.add_argument("--ultimate", type=int, default=50)
     parser.add_argument("--seconds", type=float, default=15, help="at each rate")
-    parser.add_argument(
-        "--rates", type=int, nargs="+", default=[200, 300, 400, 600, 800, 1000]
-    )
+    parser.add_argument("--rates", type=int, nargs="+", default=[200, 300, 400, 600, 800, 1000])
     asyncio.run(measure(parser.parse_args()))
 
 

@@ -86,7 +86,7 @@ async def screens(tr, x, o):
     theirs = Standing(o, "classic", 24.9, 7, 2, 1, Tally(1, 0, 1))
     rivalry = {"classic": Rivalry(Tally(1, 2, 3))}
     yield "stats", Screen(text(stats_text(tr, x, {"classic": mine}, rivalry)))
-    ranking = Leaderboard("classic", 0, 2, [(1, mine), (2, theirs)], (2, theirs))
+    ranking = Leaderboard("classic", 0, True, [(1, mine), (2, theirs)], (2, theirs))
     yield "leaderboard", lists.leaderboard_screen(tr, ranking)
     yield "games", lists.own_games_screen(tr, [games["classic"], games["challenge"]], 1)
     yield "forget", lists.forget_screen(tr)

@@ -109,6 +109,8 @@ async def test_the_leaderboard_is_paged_and_shows_ones_own_place(table):
     await table.press(last, ranking, "ranking", "classic.next")
     assert ranking.text().splitlines()[1].startswith("`#11` <@201>")
     assert control(ranking, "ranking", "classic.next")["disabled"]
+    await table.forge(last, ranking, "ttt:ranking:0:999999999:classic.next")
+    assert control(ranking, "ranking", "classic.back")["disabled"]
 
 
 async def test_challenges_can_be_turned_off_and_on(table, fake):

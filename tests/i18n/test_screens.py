@@ -153,7 +153,7 @@ def test_stats_of_all_variants_and_a_full_leaderboard(tr, streak):
     for variant, standing in standings.items():
         row = (999_999, standing)
         for rows, own in ([row] * PAGE_SIZE, row), ([row], None), ([], None):
-            check(lists.leaderboard_screen(tr, Leaderboard(variant, 9998, 9999, rows, own)))
+            check(lists.leaderboard_screen(tr, Leaderboard(variant, 9998, True, rows, own)))
 
 
 def test_rules_settings_and_questions(tr):

@@ -47,11 +47,10 @@ async def test_the_ranking_agrees_with_each_players_place(database):
     await database.transact(lambda c: records.save_standings(c, GUILD, *others, *ranked[::-1]))
     await database.transact(lambda c: records.save_standings(c, 1, rated(5, 50)))
     reader = database.reader
-    assert await records.count_ranked(reader, GUILD, "classic") == 4
     assert await records.ranking(reader, GUILD, "classic", 0, 10) == ranked
     assert await records.ranking(reader, GUILD, "classic", 1, 2) == ranked[1:3]
     places = [await records.place_of(reader, GUILD, one) for one in ranked]
-    assert places == [(1, 4), (2, 4), (3, 4), (4, 4)]
+    assert places == [1, 2, 3, 4]
 
 
 async def test_a_rivalry_is_one_record_seen_from_two_sides(database):

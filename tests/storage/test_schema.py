@@ -74,7 +74,7 @@ async def test_a_database_in_format_1_is_read_back_whole(location):
         assert (alice.people, alice.ai, alice.best_level) == (Tally(3, 1, 1), Tally(1), Level.EASY)
         rivalries = await records.rivalries(reader, GUILD, ALICE, BOB)
         assert rivalries["classic"].tally == Tally(2, 1, 1)
-        assert await records.count_ranked(reader, GUILD, "classic") == 3
+        assert len(await records.ranking(reader, GUILD, "classic", 0, 10)) == 3
         assert await settings.load(reader, GUILD) == CHOSEN
         assert not await settings.takes_challenges(reader, ALICE)
         assert await process.last_seen(reader, 2, 1) == NOW

@@ -90,6 +90,6 @@ class Leaderboard:
 
     variant: str
     page: int
-    pages: int
+    has_more: bool
     rows: list[tuple[int, Standing]]  # with each player's place
     own: tuple[int, Standing] | None

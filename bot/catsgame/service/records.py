@@ -1,7 +1,5 @@
 """Reading the records."""
 
-import math
-
 from catsgame.core.game import RESULTS, Game
 from catsgame.core.records import Leaderboard, Rivalry, Settlement, Standing
 from catsgame.storage import records as stored
@@ -26,14 +24,16 @@ class Records:
         return await stored.rivalries(self._reader, guild_id, user, opponent)
 
     async def leaderboard(self, guild_id: int, variant: str, page: int, user: int) -> Leaderboard:
-        """A ``page``, counted from 0, that does not exist gives the nearest one that does."""
+        """``page`` counts from 0. One that no longer exists gives the first."""
+        # One row more than a page tells whether there is another, without counting them all.
+        rows = await stored.ranking(
+            self._reader, guild_id, variant, page * PAGE_SIZE, PAGE_SIZE + 1
+        )
+        if page and not rows:
+            return await self.leaderboard(guild_id, variant, 0, user)
+        own = None
         standing = (await self.standings(guild_id, user)).get(variant)
         if standing and standing.rated_games:
-            place, players = await stored.place_of(self._reader, guild_id, standing)
-            own = place, standing
-        else:
-            own, players = None, await stored.count_ranked(self._reader, guild_id, variant)
-        pages = max(1, math.ceil(players / PAGE_SIZE))
-        page = max(0, min(page, pages - 1))
-        rows = await stored.ranking(self._reader, guild_id, variant, page * PAGE_SIZE, PAGE_SIZE)
-        return Leaderboard(variant, page, pages, list(enumerate(rows, 1 + page * PAGE_SIZE)), own)
+            own = await stored.place_of(self._reader, guild_id, standing), standing
+        places = list(enumerate(rows[:PAGE_SIZE], 1 + page * PAGE_SIZE))
+        return Leaderboard(variant, page, len(rows) > PAGE_SIZE, places, own)

@@ -56,18 +56,12 @@ async def ranking(
     return [_standing(row) for row in await connection.fetch(sql, guild_id, variant, limit, skip)]
 
 
-async def count_ranked(connection: Connection, guild_id: int, variant: str) -> int:
-    sql = f"SELECT COUNT(*) FROM standings WHERE {_RANKED}"
-    return int(await connection.value(sql, guild_id, variant))
-
-
-async def place_of(connection: Connection, guild_id: int, standing: Standing) -> tuple[int, int]:
-    """A ranked player's place and the number of ranked players, in one pass over the index."""
+async def place_of(connection: Connection, guild_id: int, standing: Standing) -> int:
+    """Counts those above, and those level who win the tie by their id."""
     count = "SELECT COUNT(*) FROM standings WHERE guild_id = ? AND variant = ? AND sort_key"
-    sql = f"SELECT ({count} > ?), ({count} <= ?), ({count} = ? AND user_id > ?)"
+    sql = f"SELECT 1 + ({count} > ?) + ({count} = ? AND user_id > ?)"
     key = (guild_id, standing.variant, _sort_key(standing))
-    ((above, the_rest, tied_above),) = await connection.fetch(sql, *key * 3, standing.user_id)
-    return 1 + above + tied_above, above + the_rest
+    return int(await connection.value(sql, *key * 2, standing.user_id))
 
 
 async def rivalries(

@@ -43,16 +43,16 @@ def stoppable_games_screen(tr: Language, games: Sequence[Game]) -> Screen:
 
 
 def leaderboard_screen(tr: Language, board: Leaderboard) -> Screen:
-    def turn_to(page: int, label: str, name: str) -> Part:
+    def turn_to(page: int, label: str, name: str, exists: bool) -> Part:
         custom_id = ButtonId(Action.RANKING, 0, max(0, page), f"{board.variant}.{name}")
-        return button(label, custom_id, disabled=page == board.page or not 0 <= page < board.pages)
+        return button(label, custom_id, disabled=not exists)
 
     pager = row(
-        turn_to(board.page - 1, "‹", "back"),
-        turn_to(board.page, f"{board.page + 1} / {board.pages}", "here"),
-        turn_to(board.page + 1, "›", "next"),
+        turn_to(board.page - 1, "‹", "back", board.page > 0),
+        turn_to(board.page + 1, "›", "next", board.has_more),
     )
-    return Screen(text(leaderboard_text(tr, board)), *([pager] if board.pages > 1 else []))
+    is_paged = board.page > 0 or board.has_more
+    return Screen(text(leaderboard_text(tr, board)), *([pager] if is_paged else []))
 
 
 def forget_screen(tr: Language) -> Screen:
