@@ -1,5 +1,7 @@
 """OpenSpiel's C++ Monte Carlo tree search, as an opponent that speaks in our moves."""
 
+from functools import partial
+
 import pyspiel
 
 from catsgame.core.variants import new_position
@@ -30,21 +32,22 @@ class MonteCarlo:
     def __init__(self, variant, seconds, seed):
         self.variant = variant
         self.simulations = []  # of each move
-        self._bot = pyspiel.MCTSBot(
+        bot = partial(
+            pyspiel.MCTSBot,
             pyspiel.load_game(GAMES[variant]),
             pyspiel.RandomRolloutEvaluator(1, seed),
             uct_c=1.4,
-            max_simulations=2**31 - 1,
             max_memory_mb=1000,
             solve=True,
             seed=seed,
             verbose=False,
-            max_wall_clock_time=seconds,
         )
+        self._timed = bot(max_simulations=2**31 - 1, max_wall_clock_time=seconds)
+        self._briefest = bot(max_simulations=2)
 
     def choose(self, moves):
         state, position = state_after(self.variant, moves)
-        root = self._bot.mcts_search(state)
+        root = self._search(state)
         self.simulations.append(root.explore_count)
         best = root.best_child()
         if self.variant != "ultimate":
@@ -54,4 +57,9 @@ class MonteCarlo:
         # Both actions come from one tree, so a free choice gets the same time as any move.
         if best.children:
             return 9 * best.action + best.best_child().action
-        return 9 * best.action + self._bot.step(state.child(best.action))
+        return 9 * best.action + self._search(state.child(best.action)).best_child().action
+
+    def _search(self, state):
+        root = self._timed.mcts_search(state)
+        # On a busy machine the time can run out before any move has been tried.
+        return root if root.children else self._briefest.mcts_search(state)

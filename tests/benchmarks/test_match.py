@@ -37,9 +37,10 @@ def test_the_summary_counts_a_draw_as_half():
     assert "median 5,000" in text
 
 
+@pytest.mark.parametrize("seconds", [0.002, 1e-9])
 @pytest.mark.parametrize("variant", GAMES)
-def test_openspiel_plays_legal_moves_and_agrees_on_the_result(variant):
-    rng, opponent = random.Random(1), MonteCarlo(variant, 0.002, seed=1)
+def test_openspiel_plays_legal_moves_and_agrees_on_the_result(variant, seconds):
+    rng, opponent = random.Random(1), MonteCarlo(variant, seconds, seed=1)
     position, moves = new_position(variant), []
     while not (outcome := position.outcome()):
         is_x = position.turn is Mark.X
