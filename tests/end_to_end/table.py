@@ -7,8 +7,8 @@ from catsgame.assembly import assembled
 from catsgame.config import Config
 from catsgame.discord_ui import gateway
 from catsgame.discord_ui.client import Bot
-from catsgame.storage import games
 from tests.fake_discord import GUILD, MANAGE_GUILD, MEMBER_PERMISSIONS, User
+from tests.storage.samples import load
 
 ALICE, BOB, CAROL = User(11, "alice"), User(12, "bob"), User(13, "carol")
 MANAGER = User(19, "manager", permissions=MEMBER_PERMISSIONS | MANAGE_GUILD)
@@ -134,7 +134,7 @@ class Table(Players):
         return interaction
 
     async def game(self, message):
-        return await games.load(self.assembly.database.reader, game_id(message))
+        return await load(self.assembly.database.reader, game_id(message))
 
     async def sql(self, statement, *values):
         return await self.assembly.database.transact(lambda c: c.fetch(statement, *values))

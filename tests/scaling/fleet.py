@@ -4,10 +4,10 @@ import asyncio
 import itertools
 from contextlib import AsyncExitStack
 
-from catsgame.storage import games
 from catsgame.storage.opening import connect
 from tests.end_to_end.table import Players, game_id
 from tests.fake_discord import Place
+from tests.storage.samples import load
 
 SERVER_ON = (Place(100, 2 << 22), Place(101, 3 << 22))  # by shard
 
@@ -43,7 +43,7 @@ class Fleet(Players):
 
     async def game(self, board):
         async with connect(self.database) as database:
-            return await games.load(database.reader, game_id(board))
+            return await load(database.reader, game_id(board))
 
     async def set_deadline(self, board, deadline):
         sql = "UPDATE games SET deadline = ?, version = version + 1 WHERE id = ?"

@@ -68,6 +68,11 @@ def every_kind():
     ]
 
 
+async def load(connection, game_id):
+    (game,) = await games.load_all(connection, [game_id])
+    return game
+
+
 async def store(database, *stored):
     async def write(connection):
         for game in stored:

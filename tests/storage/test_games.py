@@ -24,6 +24,7 @@ from tests.storage.samples import (
     challenge,
     duel,
     every_kind,
+    load,
     store,
 )
 
@@ -68,17 +69,17 @@ def ids(found):
 async def test_any_game_comes_back_as_it_was_inserted_or_swapped(database, first, second):
     await database.transact(lambda c: c.execute("DELETE FROM games"))
     await database.transact(lambda c: games.insert(c, first))
-    assert await games.load(database.reader, first.id) == first
+    assert await load(database.reader, first.id) == first
     second = replace(second, id=first.id, version=first.version + 1)
     assert await database.transact(lambda c: games.swap(c, first, second)) == second
-    assert await games.load(database.reader, first.id) == second
+    assert await load(database.reader, first.id) == second
 
 
 async def test_every_kind_of_game_comes_back(database):
     stored = every_kind()
     await store(database, *stored)
-    assert [await games.load(database.reader, game.id) for game in stored] == stored
-    assert await games.load(database.reader, 1) is None
+    assert [await load(database.reader, game.id) for game in stored] == stored
+    assert await load(database.reader, 1) is None
 
 
 async def test_of_racing_swaps_exactly_one_wins(database):
@@ -89,7 +90,7 @@ async def test_of_racing_swaps_exactly_one_wins(database):
 
     (winner,) = filter(None, await asyncio.gather(*map(press, range(9))))
     assert await press(0) is None
-    assert await games.load(database.reader, 1) == winner
+    assert await load(database.reader, 1) == winner
     assert (len(winner.moves), winner.version) == (1, 1)
 
 
@@ -171,7 +172,7 @@ async def test_an_outage_is_given_back_but_never_more_than_a_full_clock(database
         duel(5, X_WINS, place=ON_SHARD_0),
     )
     await database.transact(lambda c: games.extend_deadlines(c, SHARD_0, NOW, NOW + 50.5))
-    after = [await games.load(database.reader, n) for n in range(1, 6)]
+    after = [await load(database.reader, n) for n in range(1, 6)]
     expected = [NOW + 250.5, NOW + 350.5, NOW + 650.5, NOW + 300, None]
     assert [game.deadline for game in after] == pytest.approx(expected, abs=1e-3)
     assert [game.version for game in after] == [1, 1, 1, 0, 0]

@@ -9,7 +9,7 @@ from catsgame.storage import games, opening, postgres, process
 from catsgame.storage.database import ShardsTaken, StorageError, Unreachable
 from catsgame.storage.opening import open_for_play
 from tests.postgres import PASSWORD, run_sql
-from tests.storage.samples import ALICE, NOW, contents_at, duel, filled, store
+from tests.storage.samples import ALICE, NOW, contents_at, duel, filled, load, store
 
 SHARD_0, SHARD_1 = Shards(2, (0,)), Shards(2, (1,))
 
@@ -56,12 +56,12 @@ async def test_of_swaps_that_race_across_processes_one_wins(join):
         return games.swap(connection, game, game.move(ALICE, cell, 0, NOW))
 
     async def overtaken(connection):
-        await games.load(connection, 1)
+        await load(connection, 1)
         await second.transact(lambda c: swap(c, 8))
         return await swap(connection, 0)
 
     assert await first.transact(overtaken) is None
-    assert (await games.load(first.reader, 1)).moves == (8,)
+    assert (await load(first.reader, 1)).moves == (8,)
 
 
 async def test_a_busy_neighbour_cannot_starve_the_return_from_an_outage(join):
@@ -72,7 +72,7 @@ async def test_a_busy_neighbour_cannot_starve_the_return_from_an_outage(join):
     async def press(connection):
         await games.count_live(connection, SHARD_1)
         await process.last_seen(connection, 2, 1)
-        game = await games.load(connection, 1)
+        game = await load(connection, 1)
         await games.swap(connection, game, game.begin(NOW + attempts))
 
     async def give_back(connection):
@@ -114,7 +114,7 @@ async def test_a_crash_of_the_server_loses_no_commit_and_no_claim(join, cluster,
     assert await database.transact(lambda c: c.value("SHOW synchronous_commit")) == "on"
     await store(database, duel(1))
     await asyncio.to_thread(cluster.stop, "immediate")
-    for attempt in (games.load(database.reader, 1), store(database, duel(2))):
+    for attempt in (load(database.reader, 1), store(database, duel(2))):
         with pytest.raises(Unreachable, match="Cannot reach postgresql://127"):
             await attempt
     assert isinstance(await refusal(postgres_url), Unreachable)
@@ -135,9 +135,9 @@ async def test_a_server_that_hangs_is_given_up_on(join, cluster, monkeypatch):
                 with pytest.raises(Unreachable, match="timed out"):
                     await store(database, duel(1))
                 with pytest.raises(Unreachable, match="timed out"):
-                    await games.load(database.reader, 1)
+                    await load(database.reader, 1)
     await store(database, duel(1))
-    assert await games.load(database.reader, 1)
+    assert await load(database.reader, 1)
 
 
 async def test_a_database_that_cannot_be_written_stops_the_start(cluster, postgres_url):

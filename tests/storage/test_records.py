@@ -9,7 +9,7 @@ from catsgame.core.levels import Level
 from catsgame.core.records import RatingChange, Rivalry, Settlement, Standing, Tally
 from catsgame.core.settings import ServerSettings
 from catsgame.core.shards import Shards
-from catsgame.storage import erasure, games, process, records, settings
+from catsgame.storage import erasure, process, records, settings
 from tests.storage.samples import (
     ALICE,
     BOB,
@@ -21,6 +21,7 @@ from tests.storage.samples import (
     contents,
     every_kind,
     fill,
+    load,
 )
 
 
@@ -114,7 +115,7 @@ async def test_an_erased_id_is_left_in_no_column_of_any_table(database):
     assert await records.standings(database.reader, GUILD, BOB) == kept
     shared = next(game for game in every_kind() if game.rematch_offer)
     anonymous = replace(shared, x=ANONYMOUS, version=1)
-    assert await games.load(database.reader, shared.id) == anonymous
+    assert await load(database.reader, shared.id) == anonymous
 
     for user in (CAROL, BOB):
         await database.transact(lambda c, user=user: erasure.erase(c, user))

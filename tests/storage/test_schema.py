@@ -23,6 +23,7 @@ from tests.storage.samples import (
     NOW,
     contents_at,
     filled,
+    load,
 )
 
 # Add a line for each new migration. Never change one.
@@ -59,7 +60,7 @@ async def test_a_database_in_format_1_is_read_back_whole(location):
 
     async with open_for_play(location, Shards()) as database:
         reader = database.reader
-        found = [await games.load(reader, row[0]) for row in dumped["games"]]
+        found = [await load(reader, row[0]) for row in dumped["games"]]
         assert [games.to_row(game)[:27] for game in found] == dumped["games"]
         assert len({game.variant for game in found}) == 10
         assert len({game.ending for game in found if game.ending}) == 13

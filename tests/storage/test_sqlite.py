@@ -11,7 +11,7 @@ from catsgame.core.shards import Shards
 from catsgame.storage import games, schema, sqlite
 from catsgame.storage.database import StorageError, Unreachable
 from catsgame.storage.opening import open_for_play
-from tests.storage.samples import contents_at, duel, filled, store
+from tests.storage.samples import contents_at, duel, filled, load, store
 
 NOBODY = 65534
 
@@ -163,7 +163,7 @@ async def test_a_locked_database_is_read_and_refuses_writes_until_it_is_free(loc
         await store(database, duel(1))
         with outsider(location) as connection:
             connection.execute("BEGIN IMMEDIATE")
-            assert await games.load(database.reader, 1)
+            assert await load(database.reader, 1)
             with pytest.raises(Unreachable, match="locked"):
                 await store(database, duel(2))
         await store(database, duel(2))

@@ -124,11 +124,6 @@ def _update(names: tuple[str, ...]) -> str:
     return f"UPDATE games SET {', '.join(f'{n} = ?' for n in names)} WHERE id = ? AND version = ?"
 
 
-async def load(connection: Connection, game_id: int) -> Game | None:
-    rows = await connection.fetch(f"{_SELECT} WHERE id = ?", game_id)
-    return from_row(rows[0]) if rows else None
-
-
 async def load_all(connection: Connection, ids: Sequence[int]) -> list[Game | None]:
     rows = await connection.fetch(f"{_SELECT} WHERE id IN ({placeholders(len(ids))})", *ids)
     found = {game.id: game for game in await _readable(rows)}
