@@ -101,13 +101,15 @@ async def screens(tr, x, o):
     mine = Standing(x, "classic", 28.7, 5, 9, 3, Tally(6, 2, 1), 3, Tally(4, 9, 1), Level.HARD)
     theirs = Standing(o, "classic", 24.9, 7, 2, 1, Tally(1, 0, 1))
     rivalry = {"classic": Rivalry(Tally(1, 2, 3))}
-    yield "stats", Screen(text(stats_text(tr, x, {"classic": mine}, rivalry)))
+    yield "stats", Screen(text(stats_text(tr, x, [], {"classic": mine}, rivalry)))
     ranking = Leaderboard("classic", 0, True, [(1, mine), (2, theirs)], (2, theirs))
     yield "leaderboard", leaderboard_screen(tr, ranking)
     yield "games", lists.own_games_screen(tr, [games["classic"], games["challenge"]], x, 1)
     yield "forget", forget_screen(tr)
     yield "rules", rules_screen(tr, "ultimate", list(VARIANTS), can_attach=True)
-    panel = settings.settings_screen(tr, Config(), ServerSettings(), settings.STANDARD_EMOJI, 0)
+    panel = settings.settings_screen(
+        tr, Config(), ServerSettings(), "access", settings.STANDARD_EMOJI, 0
+    )
     yield "settings", panel
 
 

@@ -16,12 +16,14 @@ from catsgame.discord_io.admission import Admission
 from catsgame.discord_io.boundary import Boundary
 from catsgame.discord_io.channels import Channels
 from catsgame.discord_io.link import Link
+from catsgame.discord_io.members import Members
 from catsgame.discord_io.menu import Menu
 from catsgame.discord_io.pacing import Pacer
 from catsgame.discord_io.painter import Footnotes, Painter
 from catsgame.discord_io.publisher import Publisher
 from catsgame.discord_io.tokens import Tokens
 from catsgame.features.admin.commands import Admin
+from catsgame.features.admin.tidying import Tidying
 from catsgame.features.coach.analyses import Analyses
 from catsgame.features.coach.commands import Coach
 from catsgame.features.notices import table as notice_table
@@ -39,7 +41,7 @@ from catsgame.features.preferences.commands import Choices
 from catsgame.features.privacy.commands import Privacy
 from catsgame.features.privacy.erasure import Erasure
 from catsgame.features.records import settling
-from catsgame.features.records.commands import Records
+from catsgame.features.records.commands import Honours, Records
 from catsgame.features.rules.commands import Rules
 from catsgame.games import preferences, table
 from catsgame.games.ai_turns import AiTurns
@@ -96,23 +98,26 @@ class Assembly:
         self.link = link = Link(bot, metrics, clock, uptime.lost)
         footnotes: list[Footnotes] = []
         painter = Painter(config.games.variants, servers, footnotes, clock)
-        channels = Channels(bot, Pacer(len(shards.ids) / shards.count), link, painter)
+        members = Members(bot, tasks, clock)
+        channels = Channels(bot, Pacer(len(shards.ids) / shards.count), link, painter, members)
         publisher = Publisher(games, ai_turns, painter, channels, tasks)
         jobs.handle(SHOW_BOARD, publisher.show)
         self.sweep = Sweep(bot, database, link, uptime, deadlines, jobs, tasks, clock)
         self.boundary = Boundary(
-            Admission(config.limits, clock), publisher, link, games.clocks, uptime,
+            Admission(config.limits, clock), publisher, link, members, games.clocks, uptime,
             tasks, metrics, clock, ids.PREFIX if guest else "",
         )  # fmt: skip
 
         # Where one feature must hear of another.
-        records, schedule = Records(database.reader, servers, painter), Schedule(jobs)
+        honours: list[Honours] = []
+        records, schedule = Records(database.reader, servers, painter, honours), Schedule(jobs)
         notices = Notices(database, games, jobs, channels, painter)
         listeners.turns_began += [schedule.turns_began]
         listeners.ended += [
             settling.settle,
             partial(schedule.game_ended, games.clocks),
             partial(matches.go_on, games),
+            Tidying(servers, jobs, publisher).game_ended,
         ]
         footnotes += [records.footnotes]
         afterwords = [notices.explain]

@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack
 
 from catsgame.assembly import assembled
 from catsgame.discord_io.client import Bot
+from catsgame.features.admin.screens import OPEN, page_of
 from catsgame.runtime.clock import Clock
 from catsgame.settings import Config
 from tests.fake_discord import GUILD, MANAGE_GUILD, MEMBER_PERMISSIONS, User
@@ -68,6 +69,12 @@ class Players:
         board = await self.start(x, place, opponent=o, **{"side": "X"} | options)
         await self.press(o, board, "accept")
         return board
+
+    async def choose(self, panel, setting, *values, user=MANAGER):
+        """Use a control of the settings panel, after its tab if it is on another page."""
+        if not any(c["custom_id"].endswith(f":{setting}") for c in panel.controls()):
+            await self.press(user, panel, "setting", OPEN + page_of(setting))
+        return await self.press(user, panel, "setting", setting, *values)
 
     async def resign(self, user, board):
         asked = await self.press(user, board, "giveup")

@@ -35,8 +35,8 @@ async def test_a_bare_command_starts_classic_against_master(table, fake):
     assert not board.ephemeral
     assert board.text().splitlines()[:3] == [
         "### Classic",
-        "**X** <@11>  ·  **O** AI (Master)",
-        "**X** to move: <@11>",
+        "**X** alice  ·  **O** AI (Master)",
+        "**X** to move: alice",
     ]
     assert len(controls(board, "move")) == 9
     assert fake.pings == []
@@ -158,7 +158,7 @@ async def test_a_rematch_starts_at_once_with_sides_swapped(table, fake):
     lagging = board.snapshot()
     again = (await table.press(ALICE, board, "rematch")).message
     assert again.id != board.id
-    assert "**X** AI (Hard)  ·  **O** <@11>" in again.text()
+    assert "**X** AI (Hard)  ·  **O** alice" in again.text()
     assert "already begun" in private(await table.press(ALICE, lagging, "rematch"))
     assert not controls(board, "rematch")
 
@@ -168,7 +168,7 @@ async def test_the_level_can_be_changed_after_a_game(table):
     await table.resign(ALICE, board)
     assert "Unbeatable" not in str(control(board, "level")["options"])
     again = (await table.press(ALICE, board, "level", None, "easy")).message
-    assert again.text().startswith("### 4×4×4\n**X** <@11>  ·  **O** AI (Easy)")
+    assert again.text().startswith("### 4×4×4\n**X** alice  ·  **O** AI (Easy)")
 
 
 async def test_only_a_proved_level_is_called_unbeatable(table):

@@ -139,7 +139,7 @@ async def test_a_failed_write_is_explained_and_can_be_tried_again(table, monkeyp
         assert words in private(await table.move(ALICE, board, 2))
     assert len((await table.game(board)).moves) == 4
     await table.move(ALICE, board, 2)
-    assert "<@11> 1–0 <@12>" in board.text()
+    assert "alice 1–0 bob" in board.text()
 
 
 @pytest.mark.faulty

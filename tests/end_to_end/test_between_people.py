@@ -28,12 +28,12 @@ async def together(table, *presses):
 
 async def test_a_challenge_is_accepted_and_won(table, fake):
     board = await table.start(opponent=BOB, side="X")
-    assert "<@11> challenges <@12>" in board.text()
+    assert "alice challenges <@12>" in board.text()
     assert "5 minutes" in board.text()
     await table.press(BOB, board, "accept")
     assert f"<t:{int(table.now) + 300}:R>" in board.text()
     await table.play(board, X_WINS)
-    assert "**<@11> wins!** Winning line: row 1." in board.text()
+    assert "**alice wins!** Winning line: row 1." in board.text()
     assert [cell["style"] == 3 for cell in controls(board, "move")] == [True] * 3 + [False] * 6
     assert [cell["style"] for cell in controls(board, "move")[3:5]] == [1, 1]
     assert list(fake.messages) == [board.id]
@@ -109,7 +109,7 @@ async def test_only_the_right_people_answer_a_challenge(table):
     assert "isn't yours" in private(await table.press(CAROL, board, "accept"))
     assert "isn't yours" in private(await table.press(CAROL, board, "decline"))
     await table.press(BOB, board, "accept")
-    assert "**X** to move: <@12>" in board.text()
+    assert "**X** to move: bob" in board.text()
 
 
 @pytest.mark.parametrize(
@@ -199,7 +199,7 @@ async def test_a_users_limit_holds_even_for_commands_that_arrive_together(table,
 async def test_a_draw_is_offered_declined_by_moving_and_agreed(table):
     board = await table.played([4])
     await table.press(ALICE, board, "draw")
-    assert "<@11> offers a draw" in board.text()
+    assert "alice offers a draw" in board.text()
     assert "offer stands" in private(await table.press(ALICE, board, "draw"))
     await table.move(BOB, board, 0)
     assert "offers" not in board.text()
@@ -213,7 +213,7 @@ async def test_a_rematch_needs_both_and_swaps_sides(table):
     board = await table.played(X_WINS, clock="30s")
     assert "aren't playing" in private(await table.press(CAROL, board, "rematch"))
     await table.press(BOB, board, "rematch")
-    assert "<@12> wants a rematch" in board.text()
+    assert "bob wants a rematch" in board.text()
     assert "offer stands" in private(await table.press(BOB, board, "rematch"))
     accepted = await table.press(ALICE, board, "rematch")
     assert accepted.callback_type == REPLY

@@ -22,7 +22,7 @@ async def test_running_out_loses(table, clock, seconds):
     await table.wait(seconds - 1)
     assert not (await table.game(board)).ending
     await table.wait(2)
-    await table.shows(board, "**<@12> wins.** <@11> ran out of time.")
+    await table.shows(board, "**bob wins.** alice ran out of time.")
 
 
 @pytest.mark.parametrize("moves", [[], [4]])

@@ -147,7 +147,7 @@ async def test_a_challenge_has_readable_push_text_and_becomes_a_board(table, fak
     board = await table.duel()
     (push,) = fake.pushes
     assert push.user_id == BOB.id
-    assert "<@11> challenges <@12>" in push.text
+    assert "alice challenges <@12>" in push.text
     assert board.flags & V2
     assert not board.content
 
@@ -160,7 +160,7 @@ async def test_a_deferred_challenge_notifies_once(table, fake, monkeypatch):
     await table.settled(command)
     (push,) = fake.pushes
     assert push.user_id == BOB.id
-    assert re.fullmatch(rf"<@11> challenges <@12>\. https://\S+/{command.message.id}", push.text)
+    assert re.fullmatch(rf"alice challenges <@12>\. https://\S+/{command.message.id}", push.text)
     assert controls(command.message, "accept")
 
 
@@ -237,7 +237,7 @@ async def test_a_rematch_offer_expires_even_across_a_restart(table, fake):
     await table.wait(2)
     await fake.until(lambda: "wants a rematch" not in board.text())
     await table.forge(ALICE, board, control(lagging, "rematch")["custom_id"])
-    assert "<@11> wants a rematch" in board.text()
+    assert "alice wants a rematch" in board.text()
 
 
 async def test_a_rematch_is_not_offered_to_someone_who_takes_no_challenges(table):

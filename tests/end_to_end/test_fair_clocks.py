@@ -55,7 +55,7 @@ async def test_a_turn_made_in_a_rest_outage_catches_up_with_a_full_clock(
     assert table.assembly.link.health() == {"gateway": True}
     assert caplog.text.count("Discord is not answering") == 1
     await table.wait(31)
-    await table.shows(board, "<@12> ran out of time")
+    await table.shows(board, "bob ran out of time")
 
 
 @pytest.mark.faulty
@@ -140,7 +140,7 @@ async def test_redrawing_a_turn_never_restarts_its_clock(table):
     again = (await table.press(ALICE, listing, "show")).message
     assert f"<t:{int(table.now + 3)}:R>" in again.text()
     await table.wait(4)
-    await table.shows(again, "<@11> ran out of time")
+    await table.shows(again, "alice ran out of time")
 
 
 @pytest.mark.faulty
@@ -237,4 +237,4 @@ async def test_a_channel_that_the_bot_cannot_see_plays_and_shows_a_timeout_at_a_
     await table.wait(3600)
     assert [error.code for error in fake.errors] == [50001]
     await table.move(ALICE, board, 8)
-    assert "<@11> ran out of time" in board.text()
+    assert "alice ran out of time" in board.text()

@@ -49,7 +49,7 @@ async def test_the_last_level_chosen_is_remembered_unless_the_server_sets_one(ta
     await table.press(ALICE, board, "level", None, "medium")
     assert await level_of(table, await table.start(place=Place(77))) == "medium"
     panel = (await table.slash(MANAGER, "ttt-admin settings")).message
-    await table.press(MANAGER, panel, "setting", "level", "hard")
+    await table.choose(panel, "level", "hard")
     assert await level_of(table, await table.start()) == "hard"
 
 
@@ -91,9 +91,9 @@ async def test_a_finished_board_leads_to_another_variant_or_a_friend(table, fake
     board = await table.start(level="easy", variant="4x4")
     await table.resign(ALICE, board)
     other = (await table.press(ALICE, board, "variant", None, "misere")).message
-    assert other.text().startswith("### Misère\n**X** <@11>  ·  **O** AI (Easy)")
+    assert other.text().startswith("### Misère\n**X** alice  ·  **O** AI (Easy)")
     challenge = (await table.press(ALICE, board, "friend", None, BOB)).message
-    assert challenge.text().startswith("### 4×4\n<@11> challenges <@12>")
+    assert challenge.text().startswith("### 4×4\nalice challenges <@12>")
     assert fake.pings == ["12"]
     for picked, words in ((ALICE, "yourself"), (User(50, "other", bot=True), "Other bots")):
         assert words in private(await table.press(ALICE, board, "friend", None, picked))
@@ -103,13 +103,13 @@ async def test_between_people_another_variant_is_a_challenge_on_the_same_terms(t
     board = await table.played(X_WINS, clock="30s", rated=False)
     assert "aren't playing" in private(await table.press(CAROL, board, "variant", None, "4x4"))
     challenge = (await table.press(BOB, board, "variant", None, "4x4")).message
-    for words in ("4×4", "<@12> challenges <@11>", "30 seconds", "Unrated"):
+    for words in ("4×4", "bob challenges <@11>", "30 seconds", "Unrated"):
         assert words in challenge.text()
 
 
 async def test_a_members_menu_challenges_them(table, fake):
     challenge = (await table.settled(await fake.user_command(ALICE, MENU, BOB))).message
-    assert "<@11> challenges <@12>" in challenge.text()
+    assert "alice challenges <@12>" in challenge.text()
     assert "AI (Master)" in (await fake.user_command(ALICE, MENU, BOT)).message.text()
 
 
@@ -142,7 +142,7 @@ async def test_resigning_asks_first(table, place):
     await table.press(BOB, question, "concede", "no")
     assert not (await table.game(board)).ending
     await table.resign(BOB, board)
-    assert "<@12> resigned" in board.text()
+    assert "bob resigned" in board.text()
 
 
 async def test_a_question_outlives_a_restart_and_the_old_id_resigns_at_once(table):
@@ -150,9 +150,9 @@ async def test_a_question_outlives_a_restart_and_the_old_id_resigns_at_once(tabl
     (question,) = (await table.press(BOB, board, "giveup")).followups
     await table.restart()
     await table.press(BOB, question, "concede", "yes")
-    await table.shows(board, "<@12> resigned")
+    await table.shows(board, "bob resigned")
     await table.forge(BOB, other, f"ttt:resign:{game_id(other)}:2:")
-    assert "<@12> resigned" in other.text()
+    assert "bob resigned" in other.text()
 
 
 async def test_the_stripe_is_green_only_if_a_person_has_won(table):

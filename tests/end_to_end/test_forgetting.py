@@ -12,8 +12,9 @@ LOW, HIGH = User(123456789012345678, "low"), User(987654321987654321, "high")
 # Every column that is wide enough for a Discord id holds a user's, unless it is listed here.
 NOT_USERS = {
     "id", "guild_id", "shard_key", "channel_id", "message_id", "game_id", "rematch_id",
-    "application_id", "subject",
+    "application_id", "subject", "puzzle_channel",
 }  # fmt: skip
+KEPT = {("bars", "user_id")}  # as the privacy policy says
 
 
 async def forget(table, user):
@@ -51,7 +52,8 @@ async def test_the_sample_fills_every_column_that_can_hold_a_user(table):
         " WHERE t.type = 'table' AND c.type = 'BIGINT'"
     )
     await leave_traces(table)
-    assert await columns_naming(table, LOW, HIGH) == {c for c in wide if c[1] not in NOT_USERS}
+    erasable = {column for column in wide if column[1] not in NOT_USERS} - KEPT
+    assert await columns_naming(table, LOW, HIGH) == erasable
 
 
 async def test_every_such_column_is_cleared(fake, unhurried, location):
@@ -87,7 +89,7 @@ async def test_the_ids_bytes_leave_the_files_within_a_minute(table, restart):
 async def test_being_forgotten_is_no_way_out_of_a_rated_loss(table):
     board = await table.played([4, 1, 0, 8, 6], BOB, LOW)
     await forget(table, LOW)
-    await table.shows(board, "**<@12> wins.** Anonymous resigned.")
+    await table.shows(board, "**bob wins.** Anonymous resigned.")
     assert "**1605?**\n- Against people: 1–0–0" in private(await table.slash(BOB, "ttt stats"))
     (event,) = table.finished
     assert (event.winner_id, event.o_id, event.ending) == (BOB.id, None, "resignation")

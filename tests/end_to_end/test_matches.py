@@ -29,7 +29,7 @@ async def test_sides_are_tossed_for_only_once_the_challenge_is_accepted(table):
 
 async def test_a_challenge_shows_all_its_terms_and_one_way_out(table):
     board = await table.start(opponent=BOB, side="O", clock="30s", rated=False, games=4)
-    for words in ("**X** <@12>  ·  **O** <@11>", "30 seconds", "Unrated", "match of 4 games"):
+    for words in ("**X** <@12>  ·  **O** alice", "30 seconds", "Unrated", "match of 4 games"):
         assert words in board.text()
     assert [c["label"] for c in board.controls()] == ["Accept", "Decline or cancel"]
     assert "-# Rated" in (await table.start(open=True)).text()
@@ -56,7 +56,7 @@ async def test_a_match_changes_sides_keeps_the_score_and_ends_once_decided(table
         await table.play(board, moves, *players)
         assert bool(controls(board, "rematch")) == (number == 3)
         players.reverse()
-    assert "**<@11> wins the match**, 2½–½." in board.text()
+    assert "**alice wins the match**, 2½–½." in board.text()
     assert len(boards(fake)) == len(table.finished) == 3
     assert await table.sql("SELECT COUNT(DISTINCT parent) FROM games") == [(1,)]
 
@@ -90,6 +90,6 @@ async def test_being_forgotten_ends_a_match(table):
 
 async def test_a_match_against_the_ai(table, fake):
     await table.resign(ALICE, await table.start(games=2, level="easy"))
-    assert "**X** AI (Easy)  ·  **O** <@11>\n**O** to move" in boards(fake)[-1].text()
+    assert "**X** AI (Easy)  ·  **O** alice\n**O** to move" in boards(fake)[-1].text()
     await table.resign(ALICE, boards(fake)[-1])
     assert "AI (Easy) wins the match" in boards(fake)[-1].text()

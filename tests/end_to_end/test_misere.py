@@ -2,14 +2,14 @@
 
 from discord import ButtonStyle
 
-from tests.end_to_end.table import ALICE, BOB, DRAW, control, controls, marks, private
+from tests.end_to_end.table import ALICE, DRAW, control, controls, marks, private
 
 X_MAKES_A_LINE = (0, 3, 1, 4, 2)
 
 
 async def test_the_line_loses_and_the_other_side_is_rated_the_winner(table):
     board = await table.played(X_MAKES_A_LINE, variant="misere")
-    assert f"**<@{BOB.id}> wins!** <@{ALICE.id}> didn't avoid a line: row 1." in board.text()
+    assert "**bob wins!** alice didn't avoid a line: row 1." in board.text()
     styles = [cell["style"] for cell in controls(board, "move")]
     assert ButtonStyle.success.value not in styles
     assert [cell["label"] for cell in controls(board, "move")[:4]] == ["!X!"] * 3 + ["O"]
@@ -17,7 +17,7 @@ async def test_the_line_loses_and_the_other_side_is_rated_the_winner(table):
     assert (game.ending, game.winner) == ("line", "O")
     ranking = private(await table.slash(ALICE, "ttt leaderboard", variant="misere"))
     assert "Misère" in ranking
-    assert ranking.index(f"<@{BOB.id}>") < ranking.index(f"<@{ALICE.id}>")
+    assert ranking.index("bob") < ranking.index("alice")
     review = (await table.press(ALICE, board, "review")).message
     await table.shows(review, "of 5")
     await table.press(ALICE, review, "step", "first")

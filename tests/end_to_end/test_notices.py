@@ -1,5 +1,7 @@
 """Calling players back."""
 
+import re
+
 import pytest
 
 from tests.end_to_end.table import ALICE, BOB, X_WINS, private
@@ -120,7 +122,10 @@ async def test_a_daily_result_reaches_whoever_was_away(table, fake, ending, away
     await wait(table, 25 * HOUR if ending == "timeout" else 2)
     await wait(table, 2)
     assert sorted(fake.pings[1:]) == away
-    assert all("is over. **<@" in notice.content for notice in notices(fake))
+    assert all(
+        re.search(r"is over. \*\*(alice|bob|<@1.>) wins", notice.content)
+        for notice in notices(fake)
+    )
     assert len(notices(fake)) == len(away)
 
 

@@ -23,7 +23,7 @@ async def test_a_game_outlives_sigkill_and_an_outage_longer_than_its_clock(fake,
     fake.skew += 86400
     async with fake.bot("-m", "catsgame", **options):
         await players.play(board, [4, 2], BOB, ALICE)
-        await players.shows(board, "<@11> wins!")
+        await players.shows(board, "alice wins!")
         await players.move(ALICE, solo, 8)
         await fake.until(lambda: len(marks(solo)) == 4)
     assert fake.errors == []

@@ -31,18 +31,18 @@ async def beat_the_ai(table, monkeypatch, level, help_with=None):
         await table.press(ALICE, board, help_with)
     for cell in (0, 1, 2) if help_with == "undo" else (1, 2):
         await table.move(ALICE, board, cell)
-    assert "<@11> wins" in board.text()
+    assert "alice wins" in board.text()
 
 
 async def test_the_final_board_shows_the_ratings_and_the_score(table):
     board = await table.played(X_WINS)
-    assert "<@11> 1500 → **1605?** (+105)\n<@12> 1500 → **1395?** (-105)" in board.text()
+    assert "alice 1500 → **1605?** (+105)\nbob 1500 → **1395?** (-105)" in board.text()
     assert "provisional" in board.text()
     await table.played(DRAW)
     swapped = await table.played(O_WINS, BOB, ALICE)
-    assert "<@12> 0–2 <@11> · Draws: 1" in swapped.text()
+    assert "bob 0–2 alice · Draws: 1" in swapped.text()
     await table.press(ALICE, board, "rematch")
-    assert "<@11> 1–0 <@12> · Draws: 0" in board.text()  # as it stood then
+    assert "alice 1–0 bob · Draws: 0" in board.text()  # as it stood then
 
 
 async def test_stats_are_per_variant_and_server_and_notify_nobody(table, fake):
@@ -57,7 +57,7 @@ async def test_stats_are_per_variant_and_server_and_notify_nobody(table, fake):
     assert "**Horizontal 3×3** · **1605?**" in stats
     assert "0–0–1 · 1 loss in a row" in private(await table.slash(ALICE, "ttt stats", ELSEWHERE))
     assert "No finished games" in private(await table.slash(CAROL, "ttt stats", ELSEWHERE))
-    assert "<@13>" not in private(await table.slash(BOB, "ttt leaderboard", ELSEWHERE))
+    assert "carol" not in private(await table.slash(BOB, "ttt leaderboard", ELSEWHERE))
     assert fake.pings == []
 
 
@@ -93,9 +93,9 @@ async def test_two_accounts_cannot_farm_a_rank(table):
     for winner, loser in [(ALICE, BOB), (CAROL, ALICE)] * 2 + [(ALICE, CAROL)]:
         await resigned(table, winner, loser)
     first, second = private(await table.slash(BOB, "ttt leaderboard")).splitlines()[1:3]
-    assert first.startswith("`#1` <@11>")
+    assert first.startswith("`#1` alice")
     assert "?" not in first
-    assert second.startswith("`#2` <@41>")
+    assert second.startswith("`#2` farmer")
     assert "?" in second
 
 
@@ -105,9 +105,9 @@ async def test_the_leaderboard_is_paged_and_shows_ones_own_place(table):
     last = User(200, "loser")
     ranking = (await table.slash(last, "ttt leaderboard", variant="classic")).message
     assert ranking.text().count("`#") == 11
-    assert "You: `#12` <@200>" in ranking.text()
+    assert "You: `#12` loser" in ranking.text()
     await table.press(last, ranking, "ranking", "classic.next")
-    assert ranking.text().splitlines()[1].startswith("`#11` <@201>")
+    assert ranking.text().splitlines()[1].startswith("`#11` loser")
     assert control(ranking, "ranking", "classic.next")["disabled"]
     await table.forge(last, ranking, "ttt:ranking:0:999999999:classic.next")
     assert control(ranking, "ranking", "classic.back")["disabled"]
@@ -153,7 +153,7 @@ async def test_forgetting_erases_the_caller_everywhere(table):
         assert str(leaver.id) not in rows
         assert "leaver-by-name" not in rows
     assert "**1395?**\n- Against people: 0–0–1" in private(await table.slash(BOB, "ttt stats"))
-    assert "Anonymous vs <@12>" in private(await table.press(BOB, old, "review"))
+    assert "Anonymous vs bob" in private(await table.press(BOB, old, "review"))
     assert "has left" in private(await table.press(BOB, old, "rematch"))
 
 

@@ -1,10 +1,12 @@
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import pytest
 
+from catsgame.features.admin.screens import OPEN, PAGES, page_of
 from catsgame.games.game import Ending
+from catsgame.games.servers import ServerSettings
 from tests.end_to_end.table import ALICE, BOB, CAROL, MANAGER, control, controls, game_id, private
-from tests.fake_discord import GUILD, MEMBER_PERMISSIONS, Place
+from tests.fake_discord import BUTTON, GUILD, MEMBER_PERMISSIONS, VIEW, Place
 
 ARCADE = Place(2001, GUILD.guild_id)
 ELSEWHERE = Place(3000, 2 << 22)
@@ -13,10 +15,6 @@ ELSEWHERE = Place(3000, 2 << 22)
 @pytest.fixture
 async def panel(table):
     return (await table.slash(MANAGER, "ttt-admin settings")).message
-
-
-async def choose(table, panel, setting, *values):
-    return await table.press(MANAGER, panel, "setting", setting, *values)
 
 
 def chosen(panel, setting):
@@ -28,39 +26,63 @@ async def test_manage_server_is_checked_on_the_command_and_every_press(table, pa
     for command in ("settings", "end"):
         assert "Manage Server" in private(await table.slash(ALICE, f"ttt-admin {command}"))
     demoted = replace(MANAGER, permissions=MEMBER_PERMISSIONS)
-    assert "Manage Server" in private(await table.press(demoted, panel, "setting", "level", "easy"))
+    assert "Manage Server" in private(
+        await table.choose(panel, "games_per_channel", "1", user=demoted)
+    )
     assert await table.sql("SELECT * FROM server_settings") == []
 
 
 async def test_defaults_apply_at_once_here_alone_and_survive_until_reset(table, panel):
     for setting, value in (("variant", "4x4"), ("level", "easy"), ("clock", "30s")):
-        await choose(table, panel, setting, value)
+        await table.choose(panel, setting, value)
         assert chosen(panel, setting) == [value]
-    assert "4×4\n**X** <@11>  ·  **O** AI (Easy)" in (await table.start()).text()
+    assert "4×4\n**X** alice  ·  **O** AI (Easy)" in (await table.start()).text()
     await table.restart()
     assert "30 seconds" in (await table.start(opponent=BOB)).text()
     assert "Classic" in (await table.start(variant="classic")).text()
     assert "Classic" in (await table.start(BOB, ELSEWHERE)).text()
-    await choose(table, panel, "level", "default")
-    assert "4×4\n**X** <@12>  ·  **O** AI (Master)" in (await table.start(BOB)).text()
-    await choose(table, panel, "askreset")
-    await choose(table, panel, "page")
+    await table.choose(panel, "level", "default")
+    assert "4×4\n**X** bob  ·  **O** AI (Master)" in (await table.start(BOB)).text()
+    await table.choose(panel, "askreset")
+    await table.choose(panel, "open.access")
     assert await table.sql("SELECT 1 FROM server_settings")
-    await choose(table, panel, "askreset")
-    await choose(table, panel, "reset")
+    await table.choose(panel, "askreset")
+    await table.choose(panel, "reset")
+    await table.choose(panel, "open.games")
     assert chosen(panel, "variant") == ["default"]
     assert "Classic" in (await table.start(CAROL)).text()
 
 
+async def test_every_setting_is_on_one_short_page(table, panel):
+    found = []
+    for page in PAGES:
+        await table.choose(panel, OPEN + page)
+        selects = [c["custom_id"].split(":")[4] for c in panel.controls() if c["type"] != BUTTON]
+        assert len(selects) <= 3
+        assert {page_of(setting) for setting in selects} == {page}
+        found += selects
+    assert sorted(found) == sorted(field.name for field in fields(ServerSettings))
+
+
+async def test_a_channel_in_which_the_bot_cannot_post_is_refused_with_the_reason(table, panel):
+    shut = Place(2005, GUILD.guild_id, app_permissions=VIEW)
+    assert "Send Messages" in private(await table.choose(panel, "puzzle_channel", shut))
+    assert await table.sql("SELECT 1 FROM server_settings") == []
+    await table.choose(panel, "puzzle_channel", ARCADE)
+    assert await table.sql("SELECT puzzle_channel FROM server_settings") == [(ARCADE.channel_id,)]
+    await table.choose(panel, "puzzle_channel")
+    assert await table.sql("SELECT 1 FROM server_settings") == []
+
+
 async def test_a_server_can_lower_the_channel_limit(table, panel):
-    await choose(table, panel, "games_per_channel", "1")
+    await table.choose(panel, "games_per_channel", "1")
     await table.move(ALICE, await table.start(), 0)
     assert "its limit" in private(await table.slash(BOB, "tictactoe"))
 
 
 async def test_allowed_channels_cover_their_threads_and_spare_running_games(table, fake, panel):
     running = await table.duel()
-    await choose(table, panel, "channels", ARCADE)
+    await table.choose(panel, "channels", ARCADE)
     assert private(await table.slash(CAROL, "tictactoe")).endswith("<#2001>")
     await table.move(ALICE, running, 4)
     assert "**O** to move" in running.text()
@@ -77,7 +99,7 @@ async def test_allowed_channels_cover_their_threads_and_spare_running_games(tabl
 
 async def test_allowed_roles_gate_starting_and_accepting(table, fake, panel):
     role = fake.admin.add_role("players")
-    await choose(table, panel, "roles", role)
+    await table.choose(panel, "roles", role)
     assert private(await table.slash(ALICE, "tictactoe")).endswith(f"<@&{role.id}>")
     board = await table.start(replace(ALICE, roles=(role,)), open=True)
     assert "these roles" in private(await table.press(BOB, board, "accept"))
@@ -91,10 +113,10 @@ async def test_allowed_roles_gate_starting_and_accepting(table, fake, panel):
 async def test_custom_emoji_mark_the_cells_until_they_are_deleted(table, fake):
     emoji = [fake.admin.add_emoji(f"cat{n}") for n in range(30)]
     panel = (await table.slash(MANAGER, "ttt-admin settings")).message
-    await choose(table, panel, "page")
-    await choose(table, panel, "x_emoji", str(emoji[29]))
-    assert "different emoji" in private(await choose(table, panel, "o_emoji", str(emoji[29])))
-    await choose(table, panel, "o_emoji", "🐶")
+    await table.choose(panel, "page")
+    await table.choose(panel, "x_emoji", str(emoji[29]))
+    assert "different emoji" in private(await table.choose(panel, "o_emoji", str(emoji[29])))
+    await table.choose(panel, "o_emoji", "🐶")
     board = await table.played([4, 0])
     assert int(control(board, "move", 4)["emoji"]["id"]) == emoji[29].id
     assert control(board, "move", 0)["emoji"]["name"] == "🐶"

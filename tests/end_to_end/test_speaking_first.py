@@ -35,7 +35,7 @@ async def test_a_game_from_a_spec_is_posted_played_and_rated(table, fake):
     board = await posted(table)
     assert marks(board) == {0: "X", 3: "O"}
     await table.play(board, [1, 4, 2])
-    assert "**<@11> wins!**" in board.text()
+    assert "**alice wins!**" in board.text()
     assert "1500 → **1605?**" in board.text()
     assert [event.game_id for event in table.finished] == [game.id]
     assert (await table.game(board)).parent == Parent("match", 7)

@@ -23,7 +23,7 @@ async def test_the_mark_that_goes_next_is_bracketed_refused_and_then_gone(table)
 async def test_it_differs_from_a_servers_emoji_too(table):
     emoji = table.fake.admin.add_emoji("cat")
     panel = (await table.slash(MANAGER, "ttt-admin settings")).message
-    await table.press(MANAGER, panel, "setting", "x_emoji", str(emoji))
+    await table.choose(panel, "x_emoji", str(emoji))
     board = await table.played(SIX_MARKS, variant="vanishing")
     leaving, staying = control(board, "move", 1), control(board, "move", 2)
     assert (leaving.get("label"), leaving.get("emoji")) == ("(X)", None)
@@ -50,7 +50,7 @@ async def test_fifty_moves_are_a_rated_draw_that_can_be_reviewed_and_shared(tabl
     assert "**A draw:** fifty moves with no line." in board.text()
     assert (await table.game(board)).ending == "full_board"
     ranking = private(await table.slash(ALICE, "ttt leaderboard", variant="vanishing"))
-    assert f"<@{BOB.id}>" in ranking
+    assert "bob" in ranking
     review = (await table.press(BOB, board, "review")).message
     await table.shows(review, "of 50")
     shared = (await table.press(BOB, review, "share")).message

@@ -26,8 +26,9 @@ Users
 
 Moderators
     ``fake.admin`` adds and deletes channels, roles, emojis and the bot's messages, archives and
-    locks threads, and sets the locale and the app's permissions. Whoever acts in a server, or is
-    picked there and has not left, is a member; see also ``add_member`` and ``remove_member``.
+    locks threads, gives roles, and sets the locale and the app's permissions. Whoever acts in a
+    server, or is picked there and has not left, is a member; see also ``add_member`` and
+    ``remove_member``.
     Without VIEW, a channel's routes give 50001, the gateway sends a stub of it and none of its
     threads, and interactions there still work.
 
@@ -76,9 +77,9 @@ Undocumented, so the harsher reading is taken
 
 Not modelled
     Modals, embeds, polls, using a message's context menu or an Entry Point, per-server commands,
-    application emojis, the full list of Unicode emoji, permission overwrites (``app_permissions``
-    is what the ``Place`` says, for user installs too, and ``guild.me`` reflects only whether a
-    channel is hidden), hiding a command by ``default_member_permissions``, an app installed both
+    application emojis, the full list of Unicode emoji, permission overwrites (but for the bot's
+    own, which gives it the ``app_permissions`` of the ``Place``), hiding a command by
+    ``default_member_permissions``, an app installed both
     ways at once, creating and joining threads, nicknames, searching members by name, message
     events other than deletion, latency on the gateway, limits on identifies, closing a connection
     for missed heartbeats, downloads and zstd (plain text frames are sent instead). Unknown routes
@@ -116,6 +117,7 @@ from .model import (
     LOADING,
     MANAGE_GUILD,
     MANAGE_MESSAGES,
+    MANAGE_ROLES,
     MANAGE_THREADS,
     MEMBER_PERMISSIONS,
     MENTION_EVERYONE,
@@ -158,6 +160,7 @@ __all__ = [
     "AUTOCOMPLETE", "BOT", "BUTTON", "CHANNEL_SELECT", "CHOICES", "COMMAND", "COMPONENT",
     "CONTAINER", "DEFER_REPLY", "DEFER_UPDATE", "EMBED", "EPHEMERAL", "GALLERY", "GUILD",
     "IN_BOT_DM", "IN_GUILD", "IN_PRIVATE_CHANNEL", "LOADING", "MANAGE_GUILD", "MANAGE_MESSAGES",
+    "MANAGE_ROLES",
     "MANAGE_THREADS", "MEMBER_PERMISSIONS", "MENTIONABLE_SELECT", "MENTION_EVERYONE",
     "NONCE_SECONDS", "READ_HISTORY", "REPLY", "ROLE_SELECT", "ROW", "SECTION", "SEND",
     "SEND_IN_THREADS", "STRING_SELECT", "TEXT", "TOKEN", "TOKEN_SECONDS", "UPDATE", "USER_SELECT",

@@ -93,6 +93,7 @@ class Admin:
         """Whoever acts there again is back, and so is ``BOT`` once one of its commands is used."""
         guild = self._guild_by_id(guild_id)
         guild.members.pop(user.id, None)
+        guild.given.pop(user.id, None)
         guild.departed.add(user.id)
         if user.id == BOT.id:
             self._tell(guild, "GUILD_DELETE", {"id": str(guild.id)})
@@ -119,9 +120,9 @@ class Admin:
         state = self._state
         was_hidden = state.is_hidden(place)
         state.changed_permissions[place.channel_id] = permissions
-        if state.is_hidden(place) != was_hidden and place.channel_id in state.places:
+        if place.channel_id in state.places:
             self._tell_channel(place, "UPDATE")
-            if was_hidden:
+            if was_hidden and not state.is_hidden(place):
                 guild = self._guild(place)
                 threads = payloads.synced_threads(state, guild)
                 data = {"guild_id": str(guild.id), "threads": threads, "members": []}
@@ -148,12 +149,29 @@ class Admin:
         guild.locale = locale
         self._tell(guild, "GUILD_UPDATE", payloads.guild(self._state, guild))
 
-    def add_role(self, name: str, place: Place = GUILD, permissions: int = 0) -> Role:
+    def add_role(
+        self, name: str, place: Place = GUILD, permissions: int = 0, *, managed: bool = False
+    ) -> Role:
+        """Each is higher than those before it."""
         guild = self._guild(place)
-        role = Role(self._state.snowflake(), guild.id, name, permissions)
+        position = 1 + max(role.position for role in guild.roles.values())
+        role = Role(self._state.snowflake(), guild.id, name, permissions, position, managed)
         guild.roles[role.id] = role
         self._tell(guild, "GUILD_ROLE_CREATE", {"guild_id": str(guild.id), "role": role.payload()})
         return role
+
+    def set_role_permissions(self, role: Role, permissions: int) -> None:
+        guild = self._state.guilds[role.guild_id]
+        role = guild.roles[role.id] = replace(role, permissions=permissions)
+        self._tell(guild, "GUILD_ROLE_UPDATE", {"guild_id": str(guild.id), "role": role.payload()})
+
+    def give_role(self, user: User, role: Role) -> None:
+        """With no privileged intent, the bot hears only of its own."""
+        guild = self._state.guilds[role.guild_id]
+        guild.given.setdefault(user.id, set()).add(role.id)
+        if user.id == BOT.id:
+            data = payloads.guild_member(guild, user) | {"guild_id": str(guild.id)}
+            self._tell(guild, "GUILD_MEMBER_UPDATE", data)
 
     def delete_role(self, role: Role) -> None:
         guild = self._state.guilds[role.guild_id]

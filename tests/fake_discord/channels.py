@@ -83,6 +83,19 @@ class Channels:
         sent = self._store.send(place, request.body, request.uploads).payload()
         return sent | ({"nonce": request.body["nonce"]} if "nonce" in request.body else {})
 
+    def history(self, request: Request) -> list[Json]:
+        """The first messages ``after`` an id, newest first. Without the permission, none."""
+        place, after = self._visible(request), int(request.params["after"])
+        found = [
+            message.payload()
+            for number, message in sorted(self._state.messages.items())
+            if number > after
+            and message.place.channel_id == place.channel_id
+            and not message.ephemeral
+        ]
+        limit = int(request.params.get("limit", 50)) if self._may(READ_HISTORY, place) else 0
+        return found[:limit][::-1]
+
     def message(self, request: Request) -> Json | None:
         place = self._visible(request)
         if request.method == "GET" and not self._may(READ_HISTORY, place):

@@ -32,7 +32,7 @@ IN_GUILD, IN_BOT_DM, IN_PRIVATE_CHANNEL = 0, 1, 2
 ADMINISTRATOR, MANAGE_GUILD, MANAGE_MESSAGES = 1 << 3, 1 << 5, 1 << 13
 VIEW, SEND, EMBED, ATTACH, READ_HISTORY = 1 << 10, 1 << 11, 1 << 14, 1 << 15, 1 << 16
 MENTION_EVERYONE, USE_EXTERNAL_EMOJIS, MANAGE_THREADS = 1 << 17, 1 << 18, 1 << 34
-SEND_IN_THREADS, USE_EXTERNAL_APPS = 1 << 38, 1 << 50
+MANAGE_ROLES, SEND_IN_THREADS, USE_EXTERNAL_APPS = 1 << 28, 1 << 38, 1 << 50
 ALL_PERMISSIONS = (1 << 53) - 1
 MEMBER_PERMISSIONS = VIEW | SEND | SEND_IN_THREADS | USE_EXTERNAL_APPS
 APP_PERMISSIONS = VIEW | SEND | SEND_IN_THREADS | EMBED | ATTACH
@@ -55,12 +55,14 @@ class Role:
     guild_id: int
     name: str
     permissions: int = 0
+    position: int = 0
+    managed: bool = False  # by an integration, so that nobody can grant it
 
     def payload(self) -> Json:
         return {
             "id": str(self.id), "name": self.name, "permissions": str(self.permissions),
-            "position": int(self.id != self.guild_id), "color": 0, "hoist": False,
-            "managed": False, "mentionable": False, "flags": 0,
+            "position": self.position, "color": 0, "hoist": False,
+            "managed": self.managed, "mentionable": False, "flags": 0,
             "colors": {"primary_color": 0, "secondary_color": None, "tertiary_color": None},
         }  # fmt: skip
 
@@ -139,11 +141,16 @@ class Guild:
     emojis: dict[int, Emoji] = field(default_factory=dict)
     members: dict[int, User] = field(default_factory=lambda: {BOT.id: BOT})
     departed: set[int] = field(default_factory=set)  # user ids
+    given: dict[int, set[int]] = field(default_factory=dict)  # roles beside a User's own, by id
     uploads_limited: bool = False
     blocked_words: tuple[str, ...] = ()  # by AutoMod
 
     def __post_init__(self) -> None:
         self.roles[self.id] = Role(self.id, self.id, "@everyone", MEMBER_PERMISSIONS)
+
+    def roles_of(self, user: User) -> list[int]:
+        held = {role.id for role in user.roles} | self.given.get(user.id, set())
+        return sorted(held & self.roles.keys())
 
 
 class Push(NamedTuple):

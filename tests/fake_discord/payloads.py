@@ -2,7 +2,19 @@
 
 from collections.abc import Iterable
 
-from .model import APP_ID, BOT, VIEW, Guild, Idleness, Interaction, Json, Place, Role, User
+from .model import (
+    APP_ID,
+    BOT,
+    MEMBER_PERMISSIONS,
+    VIEW,
+    Guild,
+    Idleness,
+    Interaction,
+    Json,
+    Place,
+    Role,
+    User,
+)
 from .state import State
 
 LONG_AGO = "2020-01-01T00:00:00+00:00"
@@ -20,7 +32,7 @@ def member(state: State, user: User, place: Place) -> Json:
 
 def guild_member(guild: Guild, user: User) -> Json:
     """A member apart from any interaction, so without permissions."""
-    roles = [str(role.id) for role in user.roles if role.id in guild.roles]
+    roles = list(map(str, guild.roles_of(user)))
     return {"user": user.payload(), "roles": roles, "joined_at": LONG_AGO, "flags": 0,
             "nick": None, "deaf": False, "mute": False}  # fmt: skip
 
@@ -47,7 +59,10 @@ def channel(state: State, place: Place) -> Json:
         return data | ({"name": None, "owner_id": str(owner.id)} if place.group else {})
     data |= {"guild_id": str(place.guild_id), "name": f"channel-{place.channel_id}"}
     if not place.parent_id:
-        return data | {"position": 0, "parent_id": None, "permission_overwrites": []}
+        allowed = state.app_permissions(place)
+        own = {"id": str(BOT.id), "type": 1, "allow": str(allowed),
+               "deny": str(MEMBER_PERMISSIONS & ~allowed)}  # fmt: skip
+        return data | {"position": 0, "parent_id": None, "permission_overwrites": [own]}
     idleness = state.idleness.get(place.channel_id) or Idleness(state.now())
     return data | {
         "parent_id": str(place.parent_id), "owner_id": "1", "message_count": 0, "member_count": 1,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from . import commands, payloads
+from . import commands, payloads, roles
 from .admin import Admin
 from .channels import Channels
 from .gateway import Gateway
@@ -55,6 +55,7 @@ class Api:
             "webhook_message": (on_message, hook + "/messages/{message}", self._webhook_message),
             "channel": ("GET PATCH", channel, self._channels.get_or_modify),
             "channel_send": ("POST", channel + "/messages", self._channels.send),
+            "history": ("GET", channel + "/messages", self._channels.history),
             "channel_message": (
                 on_message,
                 channel + "/messages/{message}",
@@ -64,6 +65,11 @@ class Api:
             "emojis": ("GET", "/guilds/{guild}/emojis", self._emojis),
             "emoji": ("GET", "/guilds/{guild}/emojis/{emoji}", self._emoji),
             "member": ("GET", "/guilds/{guild}/members/{user}", self._member),
+            "member_role": (
+                "PUT DELETE",
+                "/guilds/{guild}/members/{user}/roles/{role}",
+                lambda request: roles.give_or_take(self._guild(request), request),
+            ),
             "roles": ("GET", "/guilds/{guild}/roles", self._roles),
             "commands": ("GET PUT", "/applications/{app}/commands", self._commands),
             "me": ("GET", "/users/@me", lambda _: BOT.payload()),

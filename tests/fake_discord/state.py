@@ -100,7 +100,8 @@ class State:
         return bool(place.guild_id) and not self.app_permissions(place) & VIEW
 
     def member_roles(self, user: User, place: Place) -> list[Role]:
-        return [role for role in user.roles if role.id in self.guilds[place.guild_id].roles]
+        guild = self.guilds[place.guild_id]
+        return [guild.roles[number] for number in guild.roles_of(user)]
 
     def member_permissions(self, user: User, place: Place) -> int:
         permissions = user.permissions

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from catsgame.features.notices import table as notices
 from catsgame.features.records.settling import settle
-from catsgame.games import preferences, servers, uptime
+from catsgame.games import bars, preferences, servers, uptime
 from catsgame.games import table as games
 from catsgame.games.game import AI, OPEN_SEAT, Ending, Game, Place
 from catsgame.games.servers import ServerSettings
@@ -87,6 +87,8 @@ async def fill(database):
         await notices.add(connection, notices.Notice(notices.Key(1, ALICE, "result", 0)))
         await uptime.save_heartbeats(connection, Shards(2, (0, 1)), NOW)
         await connection.execute("INSERT INTO command_digests VALUES (?, 'digest')", LARGEST_ID)
+        await bars.save(connection, GUILD, bars.Bar(CAROL, NOW + 60))
+        await connection.execute("INSERT INTO unsure_posts VALUES ('season', 1, ?)", NOW)
         await connection.execute("INSERT INTO jobs VALUES ('show', 1, 0, ?, 0, 0)", NOW)
 
     await store(database, *every_kind())

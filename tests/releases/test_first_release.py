@@ -41,6 +41,8 @@ async def table(fake, unhurried, location):  # noqa: F811
     table = Table(fake, location)
     table.now = ROWS["heartbeats"][0][2] + A_WEEK
     table.old = {}
+    for member in (ALICE, BOB, CAROL):
+        fake.admin.add_member(member)
     for name, stored in MESSAGES.items():
         place = fake.admin.add_channel(PLACES[stored["channel"]])
         table.old[name] = fake.messages[stored["id"]] = Message(
@@ -77,7 +79,7 @@ async def test_an_old_clock_still_runs_out_and_is_rated(table):
     await table.wait(290)
     assert not (await table.game(board)).ending
     await table.wait(20)
-    await table.shows(board, "**<@12> wins.** <@11> ran out of time.")
+    await table.shows(board, "**bob wins.** alice ran out of time.")
     assert "→" in board.text()
 
 
@@ -88,7 +90,7 @@ async def test_the_other_buttons_of_a_live_board_keep_their_meaning(table):
     await table.press(ALICE, old["draw offer"], "draw")
     assert "by agreement" in old["draw offer"].text()
     await table.press(BOB, old["live classic"], "resign")
-    assert "<@12> resigned" in old["live classic"].text()
+    assert "bob resigned" in old["live classic"].text()
     assert "Suggested move" in private(await table.press(ALICE, old["ai in a dm"], "hint"))
     await table.press(ALICE, old["ai in a server"], "undo")
     assert marks(old["ai in a server"]) == {}
@@ -101,7 +103,7 @@ async def test_the_other_buttons_of_a_live_board_keep_their_meaning(table):
 async def test_the_buttons_of_a_finished_board_keep_their_meaning(table):
     old = table.old
     again = (await table.press(CAROL, old["rematch offer"], "rematch")).message
-    assert "**X** to move: <@12>" in again.text()
+    assert "**X** to move: bob" in again.text()
     easier = (await table.press(ALICE, old["lost to the ai"], "level", None, "easy")).message
     assert "AI (Easy)" in easier.text()
     assert " of 9" in private(await table.press(BOB, old["drawn"], "review"))
@@ -116,7 +118,7 @@ async def test_the_buttons_of_private_messages_keep_their_meaning(table):
     assert "#15" in old["leaderboard"].text()
     assert "challenges" in (await table.press(CAROL, old["games here"], "show")).message.text()
     await table.press(BOB, old["games elsewhere"], "leave")
-    await table.shows(old["live classic"], "<@12> resigned")
+    await table.shows(old["live classic"], "bob resigned")
     stop = controls(old["stoppable"], "stop")[1]["custom_id"]
     assert "Stopped" in private(await table.forge(MANAGER, old["stoppable"], stop))
     await table.press(MANAGER, old["settings"], "setting", "level", "hard")
@@ -132,7 +134,7 @@ async def test_ratings_and_choices_are_still_in_force(table):
     assert "4–1–0" in stats
     assert "challenges off" in private(await table.slash(ALICE, "tictactoe", opponent=CHOOSY))
     board = await table.start(CAROL, OTHER_SERVER)
-    assert board.text().startswith("### 4×4\n**X** <@13>  ·  **O** KI (Leicht)")
+    assert board.text().startswith("### 4×4\n**X** carol  ·  **O** KI (Leicht)")
 
 
 def assert_still_offers(new, old):

@@ -5,8 +5,9 @@ from dataclasses import replace
 import discord
 
 from catsgame.discord_io.reply import Reply
+from catsgame.discord_io.words import relative_time
 from catsgame.games.refusals import Refusal, Why
-from catsgame.games.servers import ServerSettings
+from catsgame.games.servers import Servers, ServerSettings
 
 
 def without_deleted(server: ServerSettings, guild: discord.Guild | None) -> ServerSettings:
@@ -14,10 +15,19 @@ def without_deleted(server: ServerSettings, guild: discord.Guild | None) -> Serv
     if not guild or not guild.channels:  # not loaded, so there is no telling
         return server
     channels = tuple(filter(guild.get_channel, server.channels))
-    return replace(server, channels=channels, roles=tuple(filter(guild.get_role, server.roles)))
+    roles = tuple(filter(guild.get_role, server.roles))
+    puzzle_channel = (
+        server.puzzle_channel if guild.get_channel(server.puzzle_channel or 0) else None
+    )
+    return replace(server, channels=channels, roles=roles, puzzle_channel=puzzle_channel)
 
 
-async def require_may_play(reply: Reply, server: ServerSettings) -> None:
+async def require_may_play(reply: Reply, servers: Servers) -> None:
+    if bar := await servers.bar_on(reply.guild_id, reply.user, reply.arrived):
+        if bar.ends_at:
+            raise Refusal(Why.BARRED_UNTIL, when=relative_time(bar.ends_at))
+        raise Refusal(Why.BARRED)
+    server = await servers.settings(reply.guild_id)
     if not (server.channels or server.roles):
         return
     interaction = reply.interaction
@@ -35,6 +45,26 @@ def require_may_post(reply: Reply) -> None:
     """Buttons work for a muted member too, who must not post through them."""
     if not (reply.user_may_send or reply.forced_private):
         raise Refusal(Why.CANNOT_SEND)
+
+
+def can_post_in(reply: Reply, channel_id: int) -> bool:
+    """Whether the bot could speak first in a channel of this server."""
+    guild = reply.interaction.guild
+    if not (guild and guild.me and (channel := guild.get_channel(channel_id))):
+        return False
+    allowed = channel.permissions_for(guild.me)
+    return (
+        isinstance(channel, discord.TextChannel) and allowed.view_channel and allowed.send_messages
+    )
+
+
+def picked_channel(reply: Reply) -> int | None:
+    """The channel that a manager picked for the bot to post in, or None if they cleared it."""
+    if not (picked := reply.picked_ids):
+        return None
+    if not can_post_in(reply, picked[0]):
+        raise Refusal(Why.CANNOT_POST_THERE, channel=f"<#{picked[0]}>")
+    return picked[0]
 
 
 def require_manager(reply: Reply) -> None:

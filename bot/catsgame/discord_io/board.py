@@ -77,6 +77,12 @@ def moved_screen(tr: Language, game: Game) -> Screen:
     return Screen(text(words.pairing(tr, game), pointer))
 
 
+def tidied_screen(tr: Language, game: Game) -> Screen:
+    line = text(small(words.summary(tr, game)))
+    review = button(tr("Review"), on_board(Action.REVIEW, game))
+    return Screen(section(line, review) if game.moves else line)
+
+
 def control_ids(game: Game) -> set[str]:
     """The ids on an up-to-date board. A message with other ids is out of date."""
     cells = [*keypad(ENGLISH, game, {}), *_footer(ENGLISH, game, ())] if game.started else []

@@ -12,6 +12,7 @@ from catsgame.discord_io import ids
 from catsgame.discord_io.admission import Admission, Cost
 from catsgame.discord_io.ids import Action, ButtonId
 from catsgame.discord_io.link import DISCORD_ERRORS, Link, may_pass
+from catsgame.discord_io.members import Members
 from catsgame.discord_io.publisher import Publisher
 from catsgame.discord_io.refusal_words import discord_refusal_text, explained
 from catsgame.discord_io.reply import Reply
@@ -43,6 +44,7 @@ class Boundary:
         admission: Admission,
         publisher: Publisher,
         link: Link,
+        members: Members,
         clocks: Clocks,
         uptime: Uptime,
         tasks: Tasks,
@@ -53,6 +55,7 @@ class Boundary:
         self._admission = admission
         self._publisher = publisher
         self._link = link
+        self._members = members
         self._clocks = clocks
         self._uptime = uptime
         self._tasks = tasks
@@ -201,7 +204,9 @@ class Boundary:
         def refused(code: int) -> None:
             self._rivals.first_answer_refused(code, started, self._clock.steady())
 
-        return Reply(interaction, self._clock.now(), acknowledged, refused, public=public)
+        self._members.meet(interaction)
+        now = self._clock.now()
+        return Reply(interaction, now, self._members, acknowledged, refused, public=public)
 
     def _defer(self, reply: Reply) -> None:
         async def defer() -> None:

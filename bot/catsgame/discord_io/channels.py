@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from datetime import timedelta
 from functools import partial
 from typing import TypeVar
 
@@ -11,9 +12,11 @@ import discord
 
 from catsgame.discord_io import words
 from catsgame.discord_io.link import DISCORD_ERRORS, Link, may_pass
+from catsgame.discord_io.members import Members
+from catsgame.discord_io.naming import named
 from catsgame.discord_io.pacing import Pacer
 from catsgame.discord_io.painter import SEND_SECONDS, Painter
-from catsgame.discord_io.parts import NO_MENTIONS, Screen, mentioning
+from catsgame.discord_io.parts import NO_MENTIONS, Screen, ids_on, mentioning
 from catsgame.games.game import Game
 from catsgame.runtime.jobs import TryAgain
 
@@ -23,6 +26,7 @@ T = TypeVar("T")
 THREAD_ARCHIVED, TOO_MANY_DMS = 50083, 40003
 
 Send = Callable[[Screen], Awaitable[int]]
+Draw = Callable[[], Awaitable[Screen]]
 
 
 class Forbidden(Exception):
@@ -36,7 +40,10 @@ class Channels:
     pass raises TryAgain.
     """
 
-    def __init__(self, client: discord.Client, pacer: Pacer, link: Link, painter: Painter) -> None:
+    def __init__(
+        self, client: discord.Client, pacer: Pacer, link: Link, painter: Painter, members: Members
+    ) -> None:
+        self._members = members
         self._client = client
         self._pacer = pacer
         self._link = link
@@ -44,9 +51,7 @@ class Channels:
 
     async def post(self, game: Game, draw: Callable[[Game, Send], Awaitable[None]]) -> None:
         async def send(screen: Screen) -> int:
-            # Discord answers a repeated nonce with the first message, so a retry posts nothing.
-            message = await self._channel(game).send(**screen.as_new(), nonce=game.id)
-            return message.id
+            return await self._send(game.place.guild_id, game.place.channel_id, game.id, screen)
 
         with suppress(Forbidden):
             await self._in_turn("A board", game.place.channel_id, None, lambda: draw(game, send))
@@ -55,14 +60,15 @@ class Channels:
         self, game: Game, message_id: int, draw: Callable[[Game, int, Send], Awaitable[None]]
     ) -> None:
         async def send(screen: Screen) -> int:
-            await self._channel(game).get_partial_message(message_id).edit(**screen.as_edit())
+            await self._edit(game.place.guild_id, game.place.channel_id, message_id, screen)
             return message_id
 
         async def edit() -> None:
             try:
                 await draw(game, message_id, send)
             except discord.HTTPException as error:
-                if error.code != THREAD_ARCHIVED or not _is_news(game, message_id):
+                is_news = _is_news(game, message_id) and not await self._painter.is_tidied(game)
+                if error.code != THREAD_ARCHIVED or not is_news:
                     raise
                 await self._reopen_thread(game)
                 await draw(game, message_id, send)
@@ -70,8 +76,48 @@ class Channels:
         with suppress(Forbidden):
             await self._in_turn("A board", game.place.channel_id, message_id, edit)
 
+    async def post_screen(self, guild_id: int, channel_id: int, nonce: str, draw: Draw) -> int:
+        """A message that is not a board. To post it exactly once, use the ``Announcer``."""
+
+        async def post() -> int:
+            screen = await draw()
+            async with asyncio.timeout(SEND_SECONDS):
+                return await self._send(guild_id, channel_id, nonce, screen)
+
+        return await self._in_turn("A post", channel_id, None, post)
+
+    async def edit_screen(
+        self, guild_id: int, channel_id: int, message_id: int, draw: Draw
+    ) -> None:
+        async def edit() -> None:
+            screen = await draw()
+            async with asyncio.timeout(SEND_SECONDS):
+                await self._edit(guild_id, channel_id, message_id, screen)
+
+        await self._in_turn("An edit", channel_id, message_id, edit)
+
+    async def find(self, channel_id: int, ids: set[str], seconds: float) -> int | None:
+        """Our first message of the last ``seconds`` that has a control with one of these ids."""
+
+        async def search() -> int | None:
+            channel = self._client.get_partial_messageable(channel_id)
+            known = self._client.get_channel(channel_id)
+            # Without the permission, Discord answers that the channel is empty.
+            if isinstance(known, discord.abc.GuildChannel | discord.Thread) and (
+                not known.permissions_for(known.guild.me).read_message_history
+            ):
+                raise Forbidden
+            since = discord.utils.utcnow() - timedelta(seconds=seconds)
+            async for message in channel.history(after=since, limit=500):
+                if message.author == self._client.user and ids & ids_on(message):
+                    return message.id
+            return None
+
+        return await self._in_turn("A search", channel_id, None, search)
+
     async def say(
         self,
+        guild_id: int,
         channel_id: int,
         line: str,
         ping: int,
@@ -79,6 +125,8 @@ class Channels:
         before: Callable[[], Awaitable[None]],
     ) -> int:
         """Notify one user. ``before`` runs once it is this message's turn, and may raise."""
+
+        line = await named(self._members, guild_id, line, [ping])
 
         async def send() -> int:
             await before()
@@ -97,12 +145,24 @@ class Channels:
         opening = partial(self._client.create_dm, discord.Object(user))
         return (await self._in_turn("A new DM", 0, None, opening)).id
 
+    async def _send(self, guild_id: int, channel_id: int, nonce: int | str, screen: Screen) -> int:
+        fields = (await named(self._members, guild_id, screen)).as_new()
+        # Discord answers a repeated nonce with the first message, so a retry posts nothing.
+        message = await self._client.get_partial_messageable(channel_id).send(**fields, nonce=nonce)
+        return message.id
+
+    async def _edit(self, guild_id: int, channel_id: int, message_id: int, screen: Screen) -> None:
+        message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
+        await message.edit(**(await named(self._members, guild_id, screen)).as_edit())
+
     async def _reopen_thread(self, game: Game) -> None:
         """An archived thread takes no edit, but a new message reopens it unless it is locked."""
         news = words.headline(await self._painter.language(game), game)
+        news = await named(self._members, game.place.guild_id, news)
         nonce = f"{game.id:x}.{game.version:x}"
+        thread = self._client.get_partial_messageable(game.place.channel_id)
         async with asyncio.timeout(SEND_SECONDS):
-            await self._channel(game).send(news, allowed_mentions=NO_MENTIONS, nonce=nonce)
+            await thread.send(news, allowed_mentions=NO_MENTIONS, nonce=nonce)
 
     async def _in_turn(
         self, what: str, channel_id: int, edited: int | None, request: Callable[[], Awaitable[T]]
@@ -118,9 +178,6 @@ class Channels:
             self._link.failed(f"{what} in channel {channel_id}", error)
             may_work_later = may_pass(error) or getattr(error, "code", 0) == TOO_MANY_DMS
             raise (TryAgain if may_work_later else Forbidden) from error
-
-    def _channel(self, game: Game) -> discord.PartialMessageable:
-        return self._client.get_partial_messageable(game.place.channel_id)
 
 
 def _is_news(game: Game, message_id: int) -> bool:

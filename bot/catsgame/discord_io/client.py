@@ -19,9 +19,13 @@ from catsgame.settings import ConfigError, ShardsConfig
 
 log = logging.getLogger(__name__)
 
-# Answers need no permission. These are for speaking first, and for the large boards' pictures.
+# Answers need no permission. These are for speaking first and only once, and for pictures.
 PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    attach_files=True,
+    read_message_history=True,
 )
 TO_SERVERS, TO_USERS = "0", "1"  # the kinds of install
 ENTRY_POINT = 4  # the type of the command that launches an Activity

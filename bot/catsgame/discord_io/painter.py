@@ -10,7 +10,7 @@ from typing import TypeVar
 import discord
 from cachetools import TTLCache
 
-from catsgame.discord_io.board import Look, board_screen, moved_screen
+from catsgame.discord_io.board import Look, board_screen, moved_screen, tidied_screen
 from catsgame.discord_io.link import cause_of
 from catsgame.discord_io.parts import Screen
 from catsgame.discord_io.reply import Reply
@@ -29,6 +29,7 @@ INVALID_BODY = 50035
 # No permission, uploads limited in this server, a file judged explicit, a file too large.
 UPLOAD_REFUSED = (50013, 400001, 20009, 40005)
 LOG_AGAIN_SECONDS = 600
+TIDY_SECONDS = 600
 
 Footnotes = Callable[[Language, Game], Awaitable[list[str]]]
 
@@ -52,8 +53,18 @@ class Painter:
     async def language(self, game: Game) -> Language:
         return _language(game, await self._servers.settings(game.place.guild_id))
 
+    async def is_tidied(self, game: Game) -> bool:
+        """Whether its board is down to one line. An offer of a rematch keeps it whole."""
+        if game.ended_at is None or game.rematch_offer:
+            return False
+        is_due = self._clock.now() >= game.ended_at + TIDY_SECONDS
+        return is_due and (await self._servers.settings(game.place.guild_id)).tidy
+
     async def send(self, game: Game, can_attach: bool, send: Callable[[Screen], Awaitable[T]]) -> T:
         server = await self._servers.settings(game.place.guild_id)
+        if await self.is_tidied(game):
+            async with asyncio.timeout(SEND_SECONDS):
+                return await send(tidied_screen(_language(game, server), game))
         emoji = {Mark.X: server.x_emoji, Mark.O: server.o_emoji}
         look = Look(_language(game, server), can_attach, emoji, self._variants)
         notes = []

@@ -44,7 +44,7 @@ class Screen(discord.ui.LayoutView):
         super().__init__(timeout=None)
         self.stop()  # discord.py sends a stopped view, but does not keep it
         self.picture = picture
-        self._parts = list(parts)
+        self.parts = list(parts)
         self._colour = colour
 
     def as_new(self, ping: int | None = None) -> dict[str, Any]:
@@ -52,8 +52,8 @@ class Screen(discord.ui.LayoutView):
         if not ping:
             return {"view": self, "files": self._files(), "allowed_mentions": NO_MENTIONS}
         # A phone shows a blank notification for a mention in a container, so this goes without.
-        words = "\n".join(part["content"] for part in self._parts if "content" in part)
-        rows = _Rows(*(part for part in self._parts if "content" not in part))
+        words = "\n".join(part["content"] for part in self.parts if "content" in part)
+        rows = _Rows(*(part for part in self.parts if "content" not in part))
         return {"content": words, "view": rows, "allowed_mentions": mentioning(ping)}
 
     def as_edit(self) -> dict[str, Any]:
@@ -66,7 +66,7 @@ class Screen(discord.ui.LayoutView):
 
     def to_components(self) -> list[Part]:
         kind = ComponentType.container.value
-        return [{"type": kind, "accent_color": self._colour, "components": self._parts}]
+        return [{"type": kind, "accent_color": self._colour, "components": self.parts}]
 
     def has_components_v2(self) -> bool:
         return True
@@ -81,7 +81,7 @@ class _Rows(Screen):
     """Controls under plain ``content``."""
 
     def to_components(self) -> list[Part]:
-        return self._parts
+        return self.parts
 
     def has_components_v2(self) -> bool:
         return False
@@ -151,6 +151,18 @@ def user_select(custom_id: object, placeholder: str) -> Part:
     return select_row(discord.ui.UserSelect(custom_id=str(custom_id), placeholder=placeholder))
 
 
+def posting_channel_select(custom_id: object, chosen: int | None, placeholder: str) -> Part:
+    """For one channel that the bot is to post in, or none."""
+    menu: discord.ui.Item[Screen] = discord.ui.ChannelSelect(
+        custom_id=str(custom_id),
+        channel_types=[discord.ChannelType.text, discord.ChannelType.news],
+        placeholder=placeholder,
+        default_values=[discord.Object(chosen)] if chosen else [],
+        min_values=0,
+    )
+    return select_row(menu)
+
+
 def select_row(menu: discord.ui.Item[Screen]) -> Part:
     # discord.py calls some selects required, which means something only in a modal.
     return row(menu.to_component_dict() | {"required": False})
@@ -162,3 +174,14 @@ def custom_ids(parts: Iterable[Part]) -> Iterator[str]:
             yield part["custom_id"]
         yield from custom_ids(part.get("components", ()))
         yield from custom_ids([part["accessory"]] if "accessory" in part else ())
+
+
+def ids_on(message: discord.Message) -> set[str]:
+    found, components = set(), list(message.components)
+    while components:
+        component = components.pop()
+        components += getattr(component, "children", ())
+        components += filter(None, [getattr(component, "accessory", None)])
+        if custom_id := getattr(component, "custom_id", None):
+            found.add(custom_id)
+    return found

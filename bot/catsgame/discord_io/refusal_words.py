@@ -57,6 +57,12 @@ _WORDS = {
     ),
     Why.CHANNEL_NOT_ALLOWED: msgid("On this server, games are played in these channels:"),
     Why.ROLE_NOT_ALLOWED: msgid("On this server, playing needs one of these roles:"),
+    Why.BARRED: msgid("A manager has barred you from playing in this server."),
+    # Translators: {when} reads like "in 5 days".
+    Why.BARRED_UNTIL: msgid(
+        "A manager has barred you from playing in this server. That ends {when}."
+    ),
+    Why.OPPONENT_BARRED: msgid("That player can't play in this server right now."),
     Why.NOT_A_MANAGER: msgid("You need the Manage Server permission for that."),
     Why.SERVERS_ONLY: msgid("That only works in a server."),
     Why.CANNOT_ATTACH: msgid("I need the Attach Files permission in this channel for that."),
@@ -71,6 +77,12 @@ _WORDS = {
     Why.NOTHING_TO_REVIEW: msgid("There is no finished game with moves to review."),
     Why.NO_LIVE_GAMES: msgid("No games are in progress."),
     Why.SAME_EMOJI: msgid("X and O need different emoji."),
+    Why.CANNOT_POST_THERE: msgid(
+        "I can't post in {channel}. Give me the View Channel and Send Messages permissions there,"
+        " or choose another."
+    ),
+    Why.ALREADY_VOIDED: msgid("That game has been voided already."),
+    Why.NOTHING_TO_VOID: msgid("Only a result between two people can be voided."),
     Why.UNKNOWN_BUTTON: msgid(
         "I don't recognise that button: it is from another version of me. Use the command again."
     ),

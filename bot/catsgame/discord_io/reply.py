@@ -9,8 +9,12 @@ from typing import Any
 import discord
 from discord import InteractionType
 
-from catsgame.discord_io.parts import NO_MENTIONS, Screen, mentioning
+from catsgame.discord_io.ids import MAX_ID
+from catsgame.discord_io.members import Members
+from catsgame.discord_io.naming import Message, named
+from catsgame.discord_io.parts import NO_MENTIONS, Screen, ids_on, mentioning
 from catsgame.games.game import Place
+from catsgame.games.refusals import Refusal, Why
 from catsgame.games.service import Press
 from catsgame.runtime.languages import language_for
 
@@ -24,6 +28,7 @@ class Reply:
         self,
         interaction: discord.Interaction,
         arrived: float,
+        members: Members,
         on_acknowledged: Callable[[], None],
         on_first_refused: Callable[[int], None],
         *,
@@ -39,6 +44,7 @@ class Reply:
         self.shown_id = interaction.message.id if interaction.message else None
         self.first_answers = 0  # how many have been tried, of which Discord takes one
         self.posted_by_edit = False  # in the place of "thinking…", which notifies nobody
+        self._members = members
         self._on_acknowledged = on_acknowledged
         self._on_first_refused = on_first_refused  # given the error's code
         self._public = public
@@ -94,6 +100,13 @@ class Reply:
         data: Any = self.interaction.data
         return list(data.get("values", ()))
 
+    @property
+    def picked_ids(self) -> list[int]:
+        """What was picked in a select of channels or roles."""
+        if not all(n.isascii() and n.isdigit() and int(n) <= MAX_ID for n in self.values):
+            raise Refusal(Why.UNKNOWN_BUTTON)
+        return list(map(int, self.values))
+
     def press_on(self, game_id: int) -> Press:
         message = self.interaction.message
         board_id = message.id if message and message.components else None
@@ -102,14 +115,7 @@ class Reply:
     def custom_ids(self, part: str) -> set[str]:
         """The ids on the pressed message that hold this text."""
         message = self.interaction.message
-        found, components = set(), list(message.components if message else ())
-        while components:
-            component = components.pop()
-            components += getattr(component, "children", ())
-            components += filter(None, [getattr(component, "accessory", None)])
-            if part in (custom_id := getattr(component, "custom_id", None) or ""):
-                found.add(custom_id)
-        return found
+        return {one for one in ids_on(message) if part in one} if message else set()
 
     async def defer(self) -> None:
         """Buy time, unless the answer has gone out. For a press, that may be the whole answer."""
@@ -122,28 +128,33 @@ class Reply:
 
     async def tell(self, words: str) -> None:
         """Say something to this user alone."""
+        words = await self._named(words)
         await self._send(lambda: {"content": words, "allowed_mentions": NO_MENTIONS}, private=True)
 
     async def show_privately(self, screen: Screen) -> None:
-        self.shown_id = await self._send(screen.as_new, private=True)
+        self.shown_id = await self._send((await self._named(screen)).as_new, private=True)
 
     async def ask_beside(self, screen: Screen) -> int:
         """Show a private screen and return its id. ``update`` keeps to the pressed message."""
         await self.defer()
+        screen = await self._named(screen)
         message = await self.interaction.followup.send(**screen.as_new(), ephemeral=True, wait=True)
         return int(message.id)
 
     async def post(self, screen: Screen, ping: int | None = None) -> int:
         """Show a screen to the channel, and return its message id."""
+        screen = await self._named(screen, ping)
         self.shown_id = await self._send(lambda: screen.as_new(ping), private=False)
         return self.shown_id
 
     async def notify(self, user: int, words: str) -> None:
         """Follow a post with a line that notifies someone."""
+        words = await self._named(words, user)
         await self.interaction.followup.send(words, allowed_mentions=mentioning(user))
 
     async def update(self, screen: Screen) -> None:
         """Replace the screen last shown or, before any, the message that was pressed."""
+        screen = await self._named(screen)
         async with self._lock:
             # If something got through earlier, it need not have been this screen.
             if not self._acknowledged and await self._acknowledge(
@@ -154,6 +165,9 @@ class Reply:
                 await self.interaction.followup.edit_message(self.shown_id, **screen.as_edit())
             else:
                 await self.interaction.edit_original_response(**screen.as_edit())
+
+    async def _named(self, message: Message, notified: int | None = None) -> Message:
+        return await named(self._members, self.guild_id, message, [notified])
 
     async def _send(self, content: Callable[[], dict[str, Any]], *, private: bool) -> int:
         """``content`` is made afresh for each request, since sending a file closes it."""

@@ -1,4 +1,4 @@
-"""A game in words, with Discord's markup. People appear as mentions, so no name is ever quoted."""
+"""A game in words, with Discord's markup. People are mentions, until ``naming`` has been."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -6,7 +6,7 @@ from datetime import timedelta
 from babel.dates import format_timedelta
 from discord import SelectOption
 
-from catsgame.games.game import AI, ANONYMOUS, OPEN_SEAT, Ending, Game
+from catsgame.games.game import AI, ANONYMOUS, OPEN_SEAT, RESULTS, Ending, Game
 from catsgame.rules.position import Mark
 from catsgame.runtime.languages import Language, msgid
 from catsgame.variants import variant_of
@@ -20,6 +20,7 @@ _ENDINGS = {
     Ending.ABORTED: msgid("**Aborted:** the game never got going."),
     Ending.IDLE: msgid("This game was left idle and has closed."),
     Ending.STOPPED: msgid("A server manager stopped this game. It doesn't count."),
+    Ending.VOIDED: msgid("A server manager voided this game. It doesn't count."),
     Ending.WITHDRAWN: msgid("A player left, so this game doesn't count."),
     Ending.FAULT: msgid("The AI ran into a fault, so this game doesn't count. Sorry!"),
     Ending.SWITCHED_OFF: msgid("This variant has been switched off, so the game doesn't count."),
@@ -50,6 +51,15 @@ def variant_options(tr: Language, keys: Iterable[str], but: str) -> list[SelectO
 def pairing(tr: Language, game: Game) -> str:
     x, o = (player_name(tr, game, mark) for mark in Mark)
     return tr("{variant}: {x} vs {o}", variant=variant_name(tr, game.variant), x=x, o=o)
+
+
+def summary(tr: Language, game: Game) -> str:
+    """A game that is over, in one short line."""
+    if game.ending not in RESULTS:
+        return f"{pairing(tr, game)} · {tr('No result') if game.started else status(tr, game)}"
+    x, o = (player_name(tr, game, mark) for mark in Mark)
+    score = {Mark.X: f"**{x}** 1–0 {o}", None: f"{x} ½–½ {o}", Mark.O: f"{x} 0–1 **{o}**"}
+    return f"{variant_name(tr, game.variant)} · {score[game.winner]}"
 
 
 def link(game: Game) -> str:

@@ -31,6 +31,7 @@ class Ending(StrEnum):
     ABORTED = "aborted"
     IDLE = "idle"
     STOPPED = "stopped"
+    VOIDED = "voided"  # it had a result, which has been taken back
     WITHDRAWN = "withdrawn"
     FAULT = "fault"
     SWITCHED_OFF = "switched_off"
@@ -287,6 +288,13 @@ class Game:
     def withdraw(self, user: int, now: float) -> Game:
         """The user is being erased, which must be no way out of a rated loss."""
         return self.resign(user, now) if self.could_be_rated else self.end(Ending.WITHDRAWN, now)
+
+    def void(self) -> Game:
+        if self.ending is Ending.VOIDED:
+            raise Refusal(Why.ALREADY_VOIDED)
+        if self.ending not in RESULTS or self.against_ai:
+            raise Refusal(Why.NOTHING_TO_VOID)
+        return self.but(ending=Ending.VOIDED, winner=None)
 
     def ask_rematch(self, user: int, new_id: int) -> Game:
         """Offer a rematch. Once both sides want one, ``rematch_id`` is set to ``new_id``."""

@@ -48,6 +48,9 @@ class Why(Enum):
     CHANNEL_FULL = auto()
     CHANNEL_NOT_ALLOWED = auto()
     ROLE_NOT_ALLOWED = auto()
+    BARRED = auto()
+    BARRED_UNTIL = auto()
+    OPPONENT_BARRED = auto()
     NOT_A_MANAGER = auto()
     SERVERS_ONLY = auto()
     CANNOT_ATTACH = auto()
@@ -57,11 +60,15 @@ class Why(Enum):
     STILL_WORKING = auto()
     BUSY = auto()
     RESTARTING = auto()
+    # Managing a server
+    SAME_EMOJI = auto()
+    CANNOT_POST_THERE = auto()
+    ALREADY_VOIDED = auto()
+    NOTHING_TO_VOID = auto()
     # Everything else
     NOTHING_TO_REVIEW = auto()
     ALREADY_SHARED = auto()
     NO_LIVE_GAMES = auto()
-    SAME_EMOJI = auto()
     # From another release
     UNKNOWN_BUTTON = auto()
     UNKNOWN_OPTION = auto()

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from cachetools import FIFOCache
 
-from catsgame.games import preferences, table
+from catsgame.games import bars, preferences, table
+from catsgame.games.bars import Bar
 from catsgame.games.clocks import Clocks, TurnsBegan
-from catsgame.games.game import Game, Place
+from catsgame.games.game import Ending, Game, Place
 from catsgame.games.refusals import Refusal, Why
 from catsgame.games.spec import GameIds, GameSpec
 from catsgame.runtime.clock import Clock
-from catsgame.runtime.database.base import Connection, Database
+from catsgame.runtime.database.base import Connection, Database, Transaction, Work
 from catsgame.runtime.jobs import Job, Jobs
 from catsgame.variants import VARIANTS
 
@@ -21,6 +22,8 @@ REMEMBERED = 20_000  # live games, at about a kilobyte each
 
 Step = Callable[[Game, float], Game]  # a pure method of Game, given the time
 SameTransaction = Callable[[Connection, Game], Awaitable[None]]  # can undo it all by raising
+Barred = Callable[[Connection, int, int], Awaitable[None]]  # given the server and the user
+_Changes = list[tuple[Game, Game]]  # each game before and after
 
 
 class Press(NamedTuple):
@@ -37,6 +40,8 @@ class Listeners:
 
     turns_began: list[TurnsBegan] = field(default_factory=list)
     ended: list[SameTransaction] = field(default_factory=list)
+    voided: list[SameTransaction] = field(default_factory=list)  # given the game as it had ended
+    barred: list[Barred] = field(default_factory=list)  # before their games there are stopped
     finished: Callable[[Game], None] = lambda game: None  # after the commit, if it had begun
 
 
@@ -135,21 +140,30 @@ class Games:
         Returns the games that this ended, of which some are now gone.
         """
 
-        async def erase(connection: Connection) -> list[tuple[Game, Game]]:
-            ended = []
-            # Again and again, since a result can start another game.
-            while live := await table.live_for_user(connection, user):
-                game = live[0]
-                if saved := await self._store(connection, game, game.withdraw(user, self.now())):
-                    ended.append((game, saved.without(user).but(version=saved.version + 1)))
+        async def erase(connection: Connection) -> _Changes:
+            ended = await self._end_all(connection, user, lambda g, now: g.withdraw(user, now))
             for eraser in (*erasers, table.erase):
                 await eraser(connection, user)
+            return [(old, new.without(user).but(version=new.version + 1)) for old, new in ended]
+
+        return await self._transact_endings(erase)
+
+    async def bar(self, guild_id: int, bar: Bar, also: Work[None]) -> None:
+        """Bar a user from one server, and stop their games there, all or nothing."""
+
+        async def stop(connection: Transaction) -> _Changes:
+            await bars.save(connection, guild_id, bar)
+            await also(connection)
+            for listener in self._listeners.barred:
+                await listener(connection, guild_id, bar.user)
+            ended = await self._end_all(
+                connection, bar.user, lambda g, now: g.end(Ending.STOPPED, now), guild_id
+            )
+            for _, game in ended:
+                await self.owe_board(connection, game)
             return ended
 
-        ended = await self._database.transact(erase)
-        for old, new in ended:
-            self._committed(old, new)
-        return [new for _, new in ended]
+        await self._transact_endings(stop)
 
     async def find(self, game_id: int) -> Game | None:
         game = await table.load(self._database.reader, game_id)
@@ -170,6 +184,23 @@ class Games:
     async def recent(self, user: int, guild_id: int, limit: int) -> list[Game]:
         return await table.recent(self._database.reader, user, guild_id, limit)
 
+    async def _end_all(
+        self, connection: Connection, user: int, step: Step, only_in: int | None = None
+    ) -> _Changes:
+        ended: _Changes = []
+        while True:  # since a result can start another game
+            live = await table.live_for_user(connection, user)
+            if not (game := next((g for g in live if only_in in (None, g.place.guild_id)), None)):
+                return ended
+            if saved := await self._store(connection, game, step(game, self.now())):
+                ended.append((game, saved))
+
+    async def _transact_endings(self, work: Work[_Changes]) -> list[Game]:
+        ended = await self._database.transact(work)
+        for old, new in ended:
+            self._committed(old, new)
+        return [new for _, new in ended]
+
     async def _commit(self, old: Game, new: Game, also: SameTransaction | None) -> Game | None:
         if not also and new.ending == old.ending:
             return await table.swap(self._database.write, old, new)
@@ -187,6 +218,9 @@ class Games:
         if saved and saved.ending and not old.ending:
             for listener in self._listeners.ended:
                 await listener(connection, saved)
+        elif saved and saved.ending is Ending.VOIDED and old.ending is not Ending.VOIDED:
+            for listener in self._listeners.voided:
+                await listener(connection, old)
         return saved
 
     def _committed(self, old: Game, new: Game) -> None:

@@ -28,7 +28,7 @@ from catsgame.variants import replay
 log = logging.getLogger(__name__)
 
 
-def _numbers(text: str) -> tuple[int, ...]:
+def numbers(text: str) -> tuple[int, ...]:
     return tuple(map(int, text.split()))
 
 
@@ -38,14 +38,14 @@ def _parent(text: str) -> Parent:
 
 
 def _match_score(text: str) -> MatchScore:
-    return MatchScore(*_numbers(text))
+    return MatchScore(*numbers(text))
 
 
 # The columns, each named after the field that it holds, with what reads it. NULL is None.
 _GAME: dict[str, Callable[[Any], object]] = {
     "id": int, "version": int, "message_id": int, "parent": _parent,
     "x": int, "o": int, "challenger": Mark, "level": Level, "clock": int, "rated": bool,
-    "started": bool, "moves": _numbers, "opening": int, "turn_count": int, "focus": int,
+    "started": bool, "moves": numbers, "opening": int, "turn_count": int, "focus": int,
     "deadline": float, "on_screen": bool, "draw_offer": Mark, "assisted": bool,
     "ending": Ending, "winner": Mark, "ended_at": float,
     "rematch_offer": Mark, "rematch_id": int, "shared": bool, "notices": NoticeState,
@@ -62,21 +62,21 @@ _INSERT = (
 )
 
 
-def _stored(value: object) -> object:
+def stored(value: object) -> object:
     match value:
         case bool():
             return int(value)
         case tuple():
             return " ".join(map(str, value))
         case MatchScore():
-            return _stored(astuple(value))
+            return stored(astuple(value))
         case Parent():
             return f"{value.kind}:{value.id}"
     return value
 
 
 def to_row(game: Game) -> Row:
-    return tuple(map(_stored, _fields(game)))
+    return tuple(map(stored, _fields(game)))
 
 
 def from_row(row: Row) -> Game | None:
@@ -110,7 +110,7 @@ async def swap(write: Callable[..., Awaitable[int]], old: Game, new: Game) -> Ga
     new = new.but(version=old.version + 1)
     # Only what changed is written, so a move updates one index instead of all of them.
     changes = {
-        name: _stored(after)
+        name: stored(after)
         for name, before, after in zip(NAMES, _fields(old), _fields(new), strict=True)
         if before != after
     }

@@ -30,7 +30,12 @@ from tests.games.samples import (
 )
 
 # Add a line for each new migration. Never change one.
-RELEASED = {1: "81829d3b9728e8db", 2: "51f925cae68de416", 3: "65bc983991253bf5"}
+RELEASED = {
+    1: "81829d3b9728e8db",
+    2: "51f925cae68de416",
+    3: "65bc983991253bf5",
+    4: "adf4be38811f2801",
+}
 FORMAT_1 = Path(__file__).with_name("format_1.sql")
 NEXT = max(RELEASED) + 1
 

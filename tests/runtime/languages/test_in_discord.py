@@ -45,6 +45,7 @@ async def test_the_setting_beats_the_servers_locale_at_once(table, fake):
     board = await table.duel()
     manager = replace(MANAGER, locale="pl")
     panel = (await table.slash(manager, "ttt-admin settings")).message
+    await table.choose(panel, "open.look", user=manager)
     offered = [option["value"] for option in control(panel, "setting", "language")["options"]]
     assert offered == ["default", *languages()]
 

@@ -180,8 +180,8 @@ async def test_stats_of_all_variants_and_a_full_leaderboard(tr, streak):
     }
     rivalries = dict.fromkeys(VARIANTS, Rivalry(TALLY))
     detail = Detail("horizontal-8", dict.fromkeys(Level, TALLY), [1500, 2999])
-    check(await stats_screen(tr, X, standings, rivalries, detail, can_attach=True))
-    check(Screen(text(stats_text(tr, X, {}, {}))))
+    check(await stats_screen(tr, X, [], standings, rivalries, detail, can_attach=True))
+    check(Screen(text(stats_text(tr, X, [], {}, {}))))
     for variant, standing in standings.items():
         row = (999_999, standing)
         for rows, own in ([row] * PAGE_SIZE, row), ([row], None), ([], None):
@@ -195,7 +195,8 @@ def test_rules_settings_and_questions(tr):
     check(forget_screen(tr))
     chosen = ServerSettings(IDS, IDS, tr.code, "ultimate", Level.HARD, "1d", 1, *EMOJI[:2])
     for server, page in product([chosen, ServerSettings()], range(2)):
-        check(settings.settings_screen(tr, Config(), server, EMOJI, page))
+        for name in settings.PAGES:
+            check(settings.settings_screen(tr, Config(), server, name, EMOJI, page))
 
 
 def judgements():

@@ -1,1 +1,1 @@
-"""A server's settings, and stopping its games."""
+"""A server's settings, stopping its games, and tidying its finished boards."""

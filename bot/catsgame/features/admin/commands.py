@@ -7,19 +7,22 @@ from typing import Any
 import discord
 from discord import Interaction, app_commands
 
-from catsgame.discord_io.access import require_manager, without_deleted
+from catsgame.discord_io.access import picked_channel, require_manager, without_deleted
 from catsgame.discord_io.admission import Cost
 from catsgame.discord_io.game_list import MAX_LISTED
-from catsgame.discord_io.ids import MAX_ID, Action, ButtonId, parse
+from catsgame.discord_io.ids import Action, ButtonId, parse
 from catsgame.discord_io.localising import localised
 from catsgame.discord_io.menu import Menu
 from catsgame.discord_io.parts import Screen, text
 from catsgame.discord_io.reply import Reply
 from catsgame.discord_io.words import pairing
 from catsgame.features.admin.screens import (
+    MAX_PICKED,
+    OPEN,
     STANDARD_EMOJI,
     UNSET,
     choices,
+    page_of,
     reset_screen,
     settings_screen,
     stoppable_games_screen,
@@ -56,14 +59,15 @@ class Admin:
 
     async def settings(self, reply: Reply) -> None:
         require_manager(reply)
-        await reply.show_privately(await self._panel(reply, await _emoji(reply), 0))
+        await reply.show_privately(await self._panel(reply, "access", [], 0))
 
     async def change_setting(self, reply: Reply, button: ButtonId) -> None:
         require_manager(reply)
         if button.argument == "askreset":
             await reply.update(reset_screen(reply.language))
             return
-        emoji = await _emoji(reply)
+        page = page_of(button.argument)
+        emoji = await _emoji(reply) if page == "look" else []
 
         def change(old: ServerSettings) -> ServerSettings:
             if button.argument == "reset":
@@ -74,10 +78,10 @@ class Admin:
             return new
 
         try:
-            if button.argument != "page":
+            if button.argument not in ("page", OPEN + page):
                 await self._servers.change(reply.guild_id, change)
         finally:  # after a refusal too, or the select would go on showing the refused value
-            await reply.update(await self._panel(reply, emoji, button.turn))
+            await reply.update(await self._panel(reply, page, emoji, button.turn))
 
     async def end(self, reply: Reply, player: int | None) -> None:
         """Stop the only game in this channel, or of this player. If there are more, ask which."""
@@ -114,20 +118,21 @@ class Admin:
         )
         return f"{tr('Stopped, with no result:')}\n{pairing(tr, game)}"
 
-    async def _panel(self, reply: Reply, emoji: list[str], page: int) -> Screen:
+    async def _panel(self, reply: Reply, page: str, emoji: list[str], turn: int) -> Screen:
         chosen = await self._servers.settings(reply.guild_id)
         chosen = without_deleted(chosen, reply.interaction.guild)
-        return settings_screen(reply.language, self._config, chosen, emoji, page)
+        return settings_screen(reply.language, self._config, chosen, page, emoji, turn)
 
     def _value(self, reply: Reply, setting: str, emoji: list[str]) -> Any:
-        picked = reply.values
-        if setting in ("channels", "roles"):
-            ids = [int(n) for n in picked if n.isascii() and n.isdigit() and int(n) <= MAX_ID]
-            if len(ids) == len(picked) <= 25:
-                return tuple(ids)
+        if setting in ("channels", "roles") and len(reply.values) <= MAX_PICKED:
+            return tuple(reply.picked_ids)
+        if setting == "puzzle_channel":
+            return picked_channel(reply)
         offered = {**choices(reply.language, self._config), "x_emoji": emoji, "o_emoji": emoji}
-        for value in [None, *offered[setting]] if setting in offered else ():
-            if picked == [str(value or UNSET)]:
+        for value in (
+            [getattr(ServerSettings(), setting), *offered[setting]] if setting in offered else ()
+        ):
+            if reply.values == [str(value or UNSET)]:
                 return value
         raise Refusal(Why.UNKNOWN_BUTTON)
 

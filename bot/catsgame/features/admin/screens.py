@@ -1,7 +1,7 @@
 """The settings panel with the values that its selects offer, and the list of games to stop."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import discord
 from discord import ButtonStyle, ChannelType, SelectOption, ui
@@ -12,6 +12,7 @@ from catsgame.discord_io.parts import (
     Part,
     Screen,
     button,
+    posting_channel_select,
     row,
     select,
     select_row,
@@ -33,6 +34,15 @@ STANDARD_EMOJI = ("🐱", "🐶", "🐭", "⭐", "🌙", "🔥")
 EMOJI_PER_PAGE = 24  # a select holds 25, with the default
 GAME_LIMITS = (1, 2, 3, 5, 10, 20, 50, 100)
 CHANNEL_TYPES = (ChannelType.text, ChannelType.news, ChannelType.forum, ChannelType.voice)
+MAX_PICKED = 25
+
+OPEN = "open."  # and a page's name: the argument of its tab
+PAGES = {
+    "access": ("channels", "roles", "games_per_channel"),
+    "games": ("variant", "level", "clock"),
+    "look": ("language", "x_emoji", "o_emoji", "page"),
+    "posts": ("tidy", "puzzle_channel"),
+}
 
 
 def choices(tr: Language, config: Config) -> dict[str, dict[object, str]]:
@@ -42,77 +52,119 @@ def choices(tr: Language, config: Config) -> dict[str, dict[object, str]]:
         "variant": {key: variant_name(tr, key) for key in config.games.variants},
         "level": {level: level_name(tr, level) for level in Level},
         "clock": {key: duration(tr, seconds) for key, seconds in CLOCKS.items()},
+        "tidy": {True: tr("On")},
         "games_per_channel": {
             n: str(n) for n in GAME_LIMITS if n <= config.limits.games_per_channel
         },
     }
 
 
+def page_of(argument: str) -> str:
+    """The page that a control is on, or that it opens."""
+    opened = argument.removeprefix(OPEN)
+    return next((name for name in PAGES if name == opened or argument in PAGES[name]), "access")
+
+
 def settings_screen(
-    tr: Language, config: Config, chosen: ServerSettings, emoji: Sequence[str], page: int
+    tr: Language, config: Config, chosen: ServerSettings, page: str, emoji: Sequence[str], turn: int
 ) -> Screen:
-    """``emoji`` is all that X and O can be, of which one ``page`` is on offer."""
-    pages = math.ceil(len(emoji) / EMOJI_PER_PAGE)
-    page %= pages
+    """``emoji`` is all that X and O can be, and ``turn`` picks those that are on offer."""
     labels, games = choices(tr, config), config.games
 
-    def custom_id(setting: str, emoji_page: int = page) -> str:
-        return str(ButtonId(Action.SETTING, 0, emoji_page, setting))
-
-    def pick(setting: str, title: str, default: object) -> list[Part]:
+    def pick(setting: str, title: str, default: object, note: str = "") -> list[Part]:
         options = _options(tr, labels[setting], getattr(chosen, setting), default)
-        return [text(f"**{title}**"), select(custom_id(setting), options)]
+        return [text(f"**{title}**", small(note)), select(_id(setting), options)]
 
-    def pick_emoji(setting: str, mark: str) -> list[Part]:
-        current = getattr(chosen, setting)
-        options = _options(tr, {}, current, mark)
-        for value in emoji[page * EMOJI_PER_PAGE :][:EMOJI_PER_PAGE]:
-            name = discord.PartialEmoji.from_str(value).name
-            options.append(
-                SelectOption(label=name, value=value, emoji=value, default=value == current)
-            )
-        title = tr("Emoji for {mark}", mark=mark)
-        return [text(f"**{title}** {current or ''}"), select(custom_id(setting), options)]
+    match page:
+        case "games":
+            parts = [
+                *pick("variant", tr("Default variant"), labels["variant"][games.variant]),
+                *pick("level", tr("Default level"), labels["level"][games.level]),
+                *pick("clock", tr("Default time per move"), labels["clock"][games.clock]),
+            ]
+        case "look":
+            language = pick("language", tr("Language of boards"), tr("the server's own"))
+            parts = [*language, *_emoji_selects(tr, chosen, emoji, turn)]
+        case "posts":
+            why = tr("After ten minutes, a finished board or a dead challenge shrinks to one line.")
+            parts = [
+                *pick("tidy", tr("Tidy finished boards"), tr("off"), why),
+                text(f"**{tr('Daily puzzle')}**", small(tr("The channel where I post it."))),
+                posting_channel_select(_id("puzzle_channel"), chosen.puzzle_channel, tr("None")),
+            ]
+        case _:
+            parts = [
+                *_access_selects(tr, chosen),
+                *pick(
+                    "games_per_channel", tr("Games per channel"), config.limits.games_per_channel
+                ),
+                row(button(tr("Reset all"), _id("askreset"))),
+            ]
+    titles = {
+        "access": tr("Access"),
+        "games": tr("Games"),
+        "look": tr("Look"),
+        "posts": tr("Posts"),
+    }
+    tabs = (
+        button(
+            title, _id(OPEN + name), ButtonStyle.primary if name == page else ButtonStyle.secondary
+        )
+        for name, title in titles.items()
+    )
+    heading = text("### " + tr("Server settings"), small(tr("Changes apply at once.")))
+    return Screen(heading, row(*tabs), separator(), *parts)
 
+
+def _access_selects(tr: Language, chosen: ServerSettings) -> list[Part]:
     channels: ui.Item[Screen] = ui.ChannelSelect(
-        custom_id=custom_id("channels"),
+        custom_id=_id("channels"),
         channel_types=list(CHANNEL_TYPES),
         placeholder=tr("Every channel"),
         default_values=[discord.Object(n) for n in chosen.channels],
         min_values=0,
-        max_values=25,
+        max_values=MAX_PICKED,
     )
     roles: ui.Item[Screen] = ui.RoleSelect(
-        custom_id=custom_id("roles"),
+        custom_id=_id("roles"),
         placeholder=tr("Everyone"),
         default_values=[discord.Object(n) for n in chosen.roles],
         min_values=0,
-        max_values=25,
+        max_values=MAX_PICKED,
     )
-    more = button(tr("More emoji"), custom_id("page", page + 1))
-    return Screen(
-        text("### " + tr("Server settings"), small(tr("Changes apply at once."))),
-        separator(),
+    return [
         text(f"**{tr('Allowed channels')}**"),
         select_row(channels),
         text(f"**{tr('Allowed roles')}**"),
         select_row(roles),
-        *pick("language", tr("Language of boards"), tr("the server's own")),
-        *pick("variant", tr("Default variant"), labels["variant"][games.variant]),
-        *pick("level", tr("Default level"), labels["level"][games.level]),
-        *pick("clock", tr("Default time per move"), labels["clock"][games.clock]),
-        *pick("games_per_channel", tr("Games per channel"), config.limits.games_per_channel),
-        *pick_emoji("x_emoji", "X"),
-        *pick_emoji("o_emoji", "O"),
-        row(
-            *([more] if pages > 1 else []),
-            button(tr("Reset all"), custom_id("askreset")),
-        ),
-    )
+    ]
+
+
+def _emoji_selects(
+    tr: Language, chosen: ServerSettings, emoji: Sequence[str], turn: int
+) -> Iterator[Part]:
+    turns = math.ceil(len(emoji) / EMOJI_PER_PAGE)
+    turn %= turns
+    for setting, mark in (("x_emoji", "X"), ("o_emoji", "O")):
+        current = getattr(chosen, setting)
+        options = _options(tr, {}, current, mark)
+        for value in emoji[turn * EMOJI_PER_PAGE :][:EMOJI_PER_PAGE]:
+            name = discord.PartialEmoji.from_str(value).name
+            options.append(
+                SelectOption(label=name, value=value, emoji=value, default=value == current)
+            )
+        yield text(f"**{tr('Emoji for {mark}', mark=mark)}** {current or ''}")
+        yield select(_id(setting, turn), options)
+    if turns > 1:
+        yield row(button(tr("More emoji"), _id("page", turn + 1)))
+
+
+def _id(argument: str, turn: int = 0) -> str:
+    return str(ButtonId(Action.SETTING, 0, turn, argument))
 
 
 def reset_screen(tr: Language) -> Screen:
-    yes, no = (ButtonId(Action.SETTING, argument=answer) for answer in ("reset", "page"))
+    yes, no = _id("reset"), _id(OPEN + "access")
     return Screen(
         text(f"**{tr('Put every setting back to its default?')}**"),
         row(button(tr("Reset all"), yes, ButtonStyle.danger), button(tr("Back"), no)),

@@ -112,7 +112,7 @@ class Coach:
         if reply.forced_private:
             raise Refusal(Why.REPLIES_ARE_PRIVATE)
         require_may_post(reply)
-        await require_may_play(reply, await self._servers.settings(reply.guild_id))
+        await require_may_play(reply, self._servers)
         if not reply.can_attach:
             raise Refusal(Why.CANNOT_ATTACH)
         drawing = partial(pictures.game_gif, game.variant, game.share().moves)

@@ -103,7 +103,9 @@ class Notices:
         try:
             channel_id = await self._channels.dm_with(user) if by_dm else game.place.channel_id
             claim = partial(self._claim, game, replace(notice, channel_id=channel_id))
-            message_id = await self._channels.say(channel_id, words, user, nonce, before=claim)
+            message_id = await self._channels.say(
+                game.place.guild_id, channel_id, words, user, nonce, before=claim
+            )
         except Refusal:
             return None  # they have moved meanwhile
         except Forbidden:

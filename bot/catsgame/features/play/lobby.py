@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from catsgame.features.play.levels import ADAPTIVE, adapted
-from catsgame.games import preferences, table
+from catsgame.games import bars, preferences, table
 from catsgame.games.executor import Executor
 from catsgame.games.game import AI, OPEN_SEAT, Ending, Game, Place
 from catsgame.games.match import MatchScore
@@ -188,10 +188,11 @@ class Lobby:
             raise Refusal(Why.VARIANT_OFF)
         draft = spec.game(game_id, self._games.now())
         await self._admit(connection, draft, draft.player(draft.challenger), Why.TOO_MANY_GAMES)
+        opponent = draft.player(draft.challenger.other)
+        await bars.require_none(connection, spec.place.guild_id, opponent, self._games.now())
         if draft.against_ai:
             self._executor.for_play(spec.variant).require_room()
         elif draft.started:
-            opponent = draft.player(draft.challenger.other)
             await self._admit(connection, draft, opponent, Why.OPPONENT_HAS_TOO_MANY_GAMES)
         limit = self._config.limits.games_per_channel
         limit = min(limit, server.games_per_channel or limit)

@@ -34,7 +34,7 @@ class Starting:
         self._presses = presses
 
     async def start(self, reply: Reply, options: Options) -> None:
-        await self._require_may_play(reply)
+        await require_may_play(reply, self._servers)
         options.check(reply.user)
         require_visible(reply, against_ai=options.against_ai)
         game = await self._lobby.start(reply.place, reply.user, options)
@@ -42,14 +42,14 @@ class Starting:
 
     async def accept(self, reply: Reply, button: ButtonId) -> None:
         game = await self._games.pressed(reply.press_on(button.game))
-        await self._require_may_play(reply)
+        await require_may_play(reply, self._servers)
         game = await self._lobby.accept(game, reply.user)
         self._notifications.accepted(game)
         await self._presses.show(reply, game)
 
     async def rematch(self, reply: Reply, button: ButtonId, level: Level | None = None) -> None:
         old = await self._games.pressed(reply.press_on(button.game))
-        await self._require_may_play(reply)
+        await require_may_play(reply, self._servers)
         require_visible(reply, against_ai=old.against_ai)
         game = await self._lobby.rematch(old, reply.user, reply.place, level)
         if game.id == old.id:
@@ -81,9 +81,6 @@ class Starting:
         if not reply.picked_user:
             raise Refusal(Why.UNKNOWN_BUTTON)
         await self.start(reply, Options(seat_of(reply, *reply.picked_user), old.variant))
-
-    async def _require_may_play(self, reply: Reply) -> None:
-        await require_may_play(reply, await self._servers.settings(reply.guild_id))
 
 
 def seat_of(reply: Reply, user: int, is_bot: bool) -> int:

@@ -1,5 +1,6 @@
 """``/ttt stats`` and ``/ttt leaderboard``."""
 
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 import discord
@@ -28,9 +29,16 @@ from catsgame.runtime.database.base import Connection
 from catsgame.runtime.languages import Language
 from catsgame.variants import VARIANTS
 
+Honours = Callable[[Language, int, int], Awaitable[list[str]]]  # given the server and the user
+
 
 class Records:
-    def __init__(self, reader: Connection, servers: Servers, painter: Painter) -> None:
+    """``honours`` are the features that have lines to add to a player's stats, such as titles."""
+
+    def __init__(
+        self, reader: Connection, servers: Servers, painter: Painter, honours: Sequence[Honours]
+    ) -> None:
+        self._honours = honours
         self._painter = painter
         self._reader = reader
         self._servers = servers
@@ -63,7 +71,9 @@ class Records:
             played = {key: s.people.games + s.ai.games for key, s in standings.items()}
             variant = max(played, key=played.__getitem__, default=None)
         detail = await self._detail(reply.guild_id, standings[variant]) if variant else None
-        screen = partial(stats_screen, reply.language, user, standings, rivalries, detail)
+        tr, guild_id = reply.language, reply.guild_id
+        honours = [line for lines in self._honours for line in await lines(tr, guild_id, user)]
+        screen = partial(stats_screen, tr, user, honours, standings, rivalries, detail)
         await self._painter.with_picture_if_allowed(reply, screen, send)
 
     async def other_stats(self, reply: Reply, button: ButtonId) -> None:

@@ -39,10 +39,14 @@ from catsgame.variants.names import level_name, variant_name
 
 
 def stats_text(
-    tr: Language, user: int, standings: Mapping[str, Standing], rivalries: Mapping[str, Rivalry]
+    tr: Language,
+    user: int,
+    honours: Sequence[str],
+    standings: Mapping[str, Standing],
+    rivalries: Mapping[str, Rivalry],
 ) -> str:
     """``rivalries`` are the reader's games against ``user``."""
-    lines = ["### " + tr("Stats for {player}", player=mention(user))]
+    lines = ["### " + tr("Stats for {player}", player=mention(user)), *honours]
     if not standings:
         return "\n".join([*lines, tr("No finished games here yet.")])
     for variant in filter(standings.__contains__, VARIANTS):
@@ -64,13 +68,14 @@ class Detail(NamedTuple):
 async def stats_screen(
     tr: Language,
     user: int,
+    honours: Sequence[str],
     standings: Mapping[str, Standing],
     rivalries: Mapping[str, Rivalry],
     detail: Detail | None,
     *,
     can_attach: bool,
 ) -> Screen:
-    parts, picture = [text(stats_text(tr, user, standings, rivalries))], None
+    parts, picture = [text(stats_text(tr, user, honours, standings, rivalries))], None
     if not detail:
         return Screen(*parts)
     lines = [

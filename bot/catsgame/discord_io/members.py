@@ -1,0 +1,113 @@
+"""Who is in a server, and under what name. Discord is asked, and nothing is stored."""
+
+import asyncio
+import math
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+import discord
+from cachetools import TTLCache
+
+from catsgame.discord_io.escaping import escaped
+from catsgame.discord_io.link import DISCORD_ERRORS
+from catsgame.runtime.clock import Clock
+from catsgame.runtime.tasks import Tasks
+from catsgame.runtime.throttle import Throttle
+
+AT_ONCE = 99  # Discord takes a hundred ids, and one is the bot's own
+WAIT_SECONDS, GIVE_UP_SECONDS = 1, 10
+NAME_SECONDS, PRESENCE_SECONDS, ABSENCE_SECONDS = 600, 30, 5
+# A shard may send 120 things a minute, and its clocks need their share. A burst is twice this.
+PER_SHARD, PER_SERVER = 40, 15
+REMEMBERED = 50_000
+
+
+class _Known(NamedTuple):
+    name: str | None  # escaped; None if they are not in the server
+    asked_at: float  # -inf if it came with an interaction
+
+
+class _Question(NamedTuple):
+    answered: asyncio.Task[None]
+    wait_until: float  # by the event loop's clock
+
+
+class Members:
+    """Whoever Discord does not account for within a second is left out of the result."""
+
+    def __init__(self, client: discord.Client, tasks: Tasks, clock: Clock) -> None:
+        self._client = client
+        self._tasks = tasks
+        self._clock = clock
+        self._known: TTLCache[tuple[int, int], _Known] = TTLCache(
+            REMEMBERED, NAME_SECONDS, clock.steady
+        )
+        self._asking: dict[tuple[int, int], _Question] = {}
+        self._shards, self._servers = Throttle(PER_SHARD), Throttle(PER_SERVER)
+
+    def meet(self, interaction: discord.Interaction) -> None:
+        """An interaction brings its user's name, so most boards need no question."""
+        key = interaction.guild_id or 0, interaction.user.id
+        known = self._known.get(key)
+        self._known[key] = _Known(_name(interaction.user), known.asked_at if known else -math.inf)
+
+    async def names(self, guild_id: int, users: Iterable[int]) -> dict[int, str]:
+        known = {user: self._known.get((guild_id, user)) for user in users}
+        if missing := [user for user in known if not known[user]]:
+            await self._ask(guild_id, missing)
+            known |= {user: self._known.get((guild_id, user)) for user in missing}
+        return {user: one.name for user, one in known.items() if one and one.name}
+
+    async def presence(self, guild_id: int, users: Iterable[int]) -> dict[int, bool]:
+        """Whether each is in the server now."""
+        known = {user: self._known.get((guild_id, user)) for user in users}
+        if stale := [user for user in known if not self._is_fresh(known[user])]:
+            await self._ask(guild_id, stale)
+            known |= {user: self._known.get((guild_id, user)) for user in stale}
+        return {user: one.name is not None for user, one in known.items() if one}
+
+    def _is_fresh(self, known: _Known | None) -> bool:
+        if not known:
+            return False
+        lasts = ABSENCE_SECONDS if known.name is None else PRESENCE_SECONDS
+        return self._clock.steady() - known.asked_at < lasts
+
+    async def _ask(self, guild_id: int, users: list[int]) -> None:
+        if not (guild := self._client.get_guild(guild_id)):
+            return
+        loop, steady = asyncio.get_running_loop(), self._clock.steady()
+        new = [user for user in users if (guild_id, user) not in self._asking]
+        for first in range(0, len(new), AT_ONCE):
+            if self._servers.take(guild_id, steady) or self._shards.take(guild.shard_id, steady):
+                break
+            some = new[first : first + AT_ONCE]
+            answered = self._tasks.spawn("Looking up members", self._look_up(guild, some))
+            question = _Question(answered, loop.time() + WAIT_SECONDS)
+            self._asking |= {(guild_id, user): question for user in some}
+        # The wait is the question's own, so a slow one holds no answer up twice.
+        if questions := set(filter(None, (self._asking.get((guild_id, user)) for user in users))):
+            patience = max(question.wait_until for question in questions) - loop.time()
+            await asyncio.wait([question.answered for question in questions], timeout=patience)
+
+    async def _look_up(self, guild: discord.Guild, users: list[int]) -> None:
+        assert self._client.user
+        own_id, found = self._client.user.id, {}
+        try:
+            with suppress(*DISCORD_ERRORS, discord.ConnectionClosed):
+                async with asyncio.timeout(GIVE_UP_SECONDS):
+                    members = await guild.query_members(
+                        user_ids=[own_id, *users], limit=AT_ONCE + 1, cache=False
+                    )
+                found = {member.id: _name(member) for member in members}
+        finally:
+            for user in users:
+                del self._asking[guild.id, user]
+        # A new connection makes discord.py answer with nobody, which is not everybody leaving.
+        if own_id in found:
+            for user in users:
+                self._known[guild.id, user] = _Known(found.get(user), self._clock.steady())
+
+
+def _name(user: discord.User | discord.Member) -> str:
+    return escaped(user.display_name) or escaped(user.name)
