@@ -14,7 +14,7 @@ from catsgame.games.refusals import Refusal, Why
 
 PREFIX = "ttt:"
 MAX_ID = 2**63 - 1
-_FORMAT = re.compile(r"ttt:([a-z]+):(\d{1,19}):(\d{1,9}):([\w.-]{0,40})", re.ASCII)
+_FORMAT = re.compile(r"ttt:([a-z]+):(\d{1,19}):(\d{1,9}):([\w.-]{0,80})", re.ASCII)
 
 
 class Action(StrEnum):
@@ -36,7 +36,12 @@ class Action(StrEnum):
     FRIEND = "friend"  # a user select: challenge them to this variant
     REVIEW = "review"
     # In private messages, about a game
+    # A pasted game has no id, so a review's buttons carry it in the argument, after a dot.
     STEP = "step"  # turn: how many moves to show
+    JUMP = "jump"  # a select of move numbers
+    LINE = "line"  # turn: the faulted move; argument: how many moves of its better line to show
+    TRY = "try"  # turn: how many moves the new game starts with
+    EXPORT = "export"
     SHARE = "share"
     SHOW = "show"
     LEAVE = "leave"

@@ -75,6 +75,10 @@ _WORDS = {
     Why.STILL_WORKING: msgid("I'm still working on your last request."),
     Why.BUSY: msgid("I'm very busy right now. Please try again in a moment."),
     Why.NOTHING_TO_REVIEW: msgid("There is no finished game with moves to review."),
+    Why.NO_GAME_WITH_THEM: msgid("I can't find such a finished game between you two here."),
+    Why.IN_A_RATED_GAME: msgid(
+        "You are playing a rated game of that variant, so analysis has to wait until it ends."
+    ),
     Why.NO_LIVE_GAMES: msgid("No games are in progress."),
     Why.SAME_EMOJI: msgid("X and O need different emoji."),
     Why.CANNOT_POST_THERE: msgid(

@@ -162,6 +162,8 @@ def _points(halves: int) -> str:
 
 def outlook(tr: Language, game: Game) -> str:
     """What a player should hope for, if that is not a win."""
+    if game.is_practice:
+        return tr("Practice: this game doesn't count in your records")
     if game.ending or not game.level or game.opening:
         return ""
     own = game.mark_of(AI).other

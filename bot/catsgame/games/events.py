@@ -22,7 +22,7 @@ class GameFinished:
     moves: tuple[int, ...]
     ending: str
     winner: Mark | None
-    assisted: bool  # Undo or Hint was used
+    assisted: bool  # Undo or Hint was used, or the player chose the position
 
     @property
     def winner_id(self) -> int | None:

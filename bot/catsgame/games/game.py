@@ -95,7 +95,7 @@ class Game:
     on_screen: bool = True  # False while a person's turn has yet to be shown
     focus: int | None = None  # the layer, board or row that the mover picked on screen
     draw_offer: Mark | None = None
-    assisted: bool = False  # Undo or Hint was used
+    assisted: bool = False  # Undo or Hint was used, or it is practice
     ending: Ending | None = None
     winner: Mark | None = None
     ended_at: float | None = None
@@ -121,6 +121,11 @@ class Game:
     @property
     def ai_to_move(self) -> bool:
         return self.ending is None and self.player(self.position.turn) == AI
+
+    @property
+    def is_practice(self) -> bool:
+        """Whether it is against the AI from a position that its player chose. It counts nowhere."""
+        return self.against_ai and not self.rated
 
     @property
     def can_undo(self) -> bool:

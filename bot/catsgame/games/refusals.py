@@ -67,6 +67,8 @@ class Why(Enum):
     NOTHING_TO_VOID = auto()
     # Everything else
     NOTHING_TO_REVIEW = auto()
+    NO_GAME_WITH_THEM = auto()
+    IN_A_RATED_GAME = auto()
     ALREADY_SHARED = auto()
     NO_LIVE_GAMES = auto()
     # From another release

@@ -181,8 +181,10 @@ class Games:
     async def live_in(self, place: Place, limit: int) -> list[Game]:
         return await table.live_in_channel(self._database.reader, place, limit)
 
-    async def recent(self, user: int, guild_id: int, limit: int) -> list[Game]:
-        return await table.recent(self._database.reader, user, guild_id, limit)
+    async def recent(
+        self, user: int, guild_id: int, limit: int, opponent: int | None = None
+    ) -> list[Game]:
+        return await table.recent(self._database.reader, user, guild_id, limit, opponent)
 
     async def _end_all(
         self, connection: Connection, user: int, step: Step, only_in: int | None = None

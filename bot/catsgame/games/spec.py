@@ -20,7 +20,7 @@ class GameSpec:
     o: int
     clock: int  # seconds per move; against the AI, the seconds before an idle game closes
     level: Level | None = None  # if a seat is the AI's
-    rated: bool = True  # False for a friendly. Only a server's games between people can be rated
+    rated: bool = True  # False for a friendly or practice. Only a server's people are rated
     opening: tuple[int, ...] = ()  # moves that are on the board from the start
     parent: Parent | None = None
     match_score: MatchScore | None = None
@@ -39,6 +39,7 @@ class GameSpec:
             moves=self.opening, opening=len(self.opening), parent=self.parent,
             match_score=self.match_score, toss=self.toss,
         )  # fmt: skip
+        game = game.but(assisted=game.is_practice)
         return game if self.answer_within else game.begin(now)
 
 

@@ -185,14 +185,21 @@ async def count_live(connection: Connection, shards: Shards) -> int:
     return int(await connection.value(sql))
 
 
-async def recent(connection: Connection, user: int, guild_id: int, limit: int) -> list[Game]:
+async def recent(
+    connection: Connection, user: int, guild_id: int, limit: int, opponent: int | None = None
+) -> list[Game]:
     """A user's latest finished games in one server, without those in which nobody moved."""
     # Each seat is limited by itself, or PostgreSQL would sort all of the user's games.
     latest = "ORDER BY ended_at DESC LIMIT ?"
     played = "guild_id = ? AND ended_at IS NOT NULL AND moves <> ''"
-    seats = [f"SELECT * FROM ({_SELECT} WHERE {s} = ? AND {played} {latest}) as_{s}" for s in "xo"]
+    players = (user,) if opponent is None else (user, opponent)
+    seats = [
+        f"SELECT * FROM ({_SELECT} WHERE {own} = ?"
+        f"{'' if opponent is None else f' AND {other} = ?'} AND {played} {latest}) as_{own}"
+        for own, other in (("x", "o"), ("o", "x"))
+    ]
     sql = f"{' UNION ALL '.join(seats)} {latest}"
-    return await _readable(await connection.fetch(sql, *(user, guild_id, limit) * 2, limit))
+    return await _readable(await connection.fetch(sql, *(*players, guild_id, limit) * 2, limit))
 
 
 async def due(

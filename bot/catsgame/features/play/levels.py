@@ -14,7 +14,8 @@ def adapted(recent: Sequence[Game], user: int, variant: str) -> Level:
 
     ``recent`` are the player's finished games, newest first.
     """
-    results = [g for g in recent if g.level and g.variant == variant and g.ending in RESULTS]
+    counted = [g for g in recent if g.level and g.ending in RESULTS and not g.is_practice]
+    results = [g for g in counted if g.variant == variant]
     if not results or not (level := (last := results[0]).level):
         return Level.MEDIUM
     held = [g for g in results[:DRAWS_TO_RISE] if not (g.winner or g.assisted) and g.level is level]

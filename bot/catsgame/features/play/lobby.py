@@ -36,6 +36,7 @@ class Options:
     open: bool = False
     rated: bool | None = None
     games: int = 1
+    opening: tuple[int, ...] | None = None  # makes it practice, which only a review offers
 
     @property
     def against_ai(self) -> bool:
@@ -179,6 +180,8 @@ class Lobby:
         remembered = (await preferences.load(self._database.reader, user)).level
         name = options.level or server.level or remembered or defaults.level
         level = await self._level(name, place, user, variant)
+        if options.opening is not None:
+            spec = replace(spec, opening=options.opening, rated=False)
         return replace(spec, level=level, clock=60 * defaults.idle_minutes)
 
     async def _add(

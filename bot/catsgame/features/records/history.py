@@ -16,6 +16,7 @@ async def against_levels(
     seats = " UNION ALL ".join(
         f"SELECT level, winner, '{seat.upper()}' AS side FROM games WHERE {seat} = ?"
         f" AND guild_id = ? AND variant = ? AND level IS NOT NULL AND ending IN ({_RESULTS})"
+        " AND rated = 1"  # which leaves out practice
         for seat in "xo"
     )
     sql = f"SELECT level, winner, side, COUNT(*) FROM ({seats}) as_xo GROUP BY level, winner, side"

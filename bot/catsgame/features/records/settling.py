@@ -17,7 +17,7 @@ from catsgame.runtime.database.base import Connection
 
 
 async def settle(connection: Connection, game: Game) -> None:
-    if game.ending not in RESULTS:
+    if game.ending not in RESULTS or game.is_practice:
         return
     if game.against_ai:
         await _settle_against_ai(connection, game)
