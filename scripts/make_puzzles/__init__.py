@@ -1,0 +1,1 @@
+"""The puzzle generator. docs/puzzles.md describes it."""
