@@ -1,0 +1,164 @@
+"""``/ttt puzzle`` and its buttons."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from discord import Interaction, app_commands
+
+from catsgame.discord_io.admission import Cost
+from catsgame.discord_io.ids import Action, ButtonId
+from catsgame.discord_io.localising import localised
+from catsgame.discord_io.menu import Menu
+from catsgame.discord_io.painter import Painter
+from catsgame.discord_io.parts import Screen
+from catsgame.discord_io.reply import Reply
+from catsgame.features.puzzles import table
+from catsgame.features.puzzles.bank import Bank
+from catsgame.features.puzzles.screens import (
+    TODAY,
+    View,
+    solution_screen,
+    step_screen,
+    verdict_screen,
+)
+from catsgame.features.puzzles.sitting import OVER, Sitting, day_and_place
+from catsgame.features.puzzles.table import FirstTry, Key
+from catsgame.features.puzzles.tries import Tries
+from catsgame.features.puzzles.words import record_lines
+from catsgame.games import preferences
+from catsgame.games.game import why_illegal
+from catsgame.games.refusals import Refusal, Why
+from catsgame.runtime.database.base import Connection
+from catsgame.runtime.languages import Language
+
+Send = Callable[[Screen], Awaitable[None]]
+
+
+class Puzzles:
+    def __init__(self, reader: Connection, bank: Bank, tries: Tries, painter: Painter) -> None:
+        self._reader = reader
+        self._bank = bank
+        self._tries = tries
+        self._painter = painter
+
+    def add_to(self, menu: Menu) -> None:
+        choices = [choice for choice in menu.variant_choices if choice.value in self._bank.variants]
+
+        @menu.ttt.command(
+            description=localised(lambda tr: tr("Today's puzzle, or one to practise"))
+        )
+        @app_commands.describe(
+            variant=localised(lambda tr: tr("Which game to practise. Leave out for today's puzzle"))
+        )
+        @app_commands.choices(variant=choices)
+        async def puzzle(interaction: Interaction, variant: str | None = None) -> None:
+            await menu.run(interaction, partial(self.command, variant=variant))
+
+        menu.button(Action.SOLVE, self.solve, Cost.LIGHT)
+        menu.button(Action.TAB, self.look, Cost.LIGHT)
+        menu.button(Action.RETRY, self.look, Cost.LIGHT)
+        menu.button(Action.SOLUTION, self.solution, Cost.LIGHT)
+        menu.button(Action.PUZZLE, self.another, Cost.FULL)
+        menu.button(Action.DAILY, self.from_post, Cost.FULL)
+
+    async def command(self, reply: Reply, variant: str | None) -> None:
+        self._require_puzzles(variant)
+        if not variant:
+            key = await self._tries.daily(reply.user, self._tries.today())
+            if _is_open(await self._tries.first_try(key)):
+                return await self._open(reply, key, reply.show_privately)
+        key = await self._tries.practice(reply.user, variant)
+        return await self._open(reply, key, reply.show_privately)
+
+    async def from_post(self, reply: Reply, button: ButtonId) -> None:
+        """An earlier day's post opens the puzzle that it shows."""
+        sitting, _ = await self._pressed(button)
+        key = await self._tries.daily(reply.user, sitting.day, sitting.puzzle.id)
+        await self._open(reply, key, reply.show_privately)
+
+    async def another(self, reply: Reply, button: ButtonId) -> None:
+        """A daily puzzle's message stays, since it holds the line to share."""
+        wanted = button.argument or "".join(reply.values) or None
+        self._require_puzzles(None if wanted == TODAY else wanted)
+        if wanted == TODAY:
+            key = await self._tries.daily(reply.user, self._tries.today())
+        else:
+            key = await self._tries.practice(reply.user, wanted)
+        day, _ = day_and_place(button)
+        await self._open(reply, key, reply.show_privately if day else reply.update)
+
+    async def solve(self, reply: Reply, button: ButtonId) -> None:
+        sitting, number = await self._pressed_step(button)
+        step, move = sitting.puzzle.steps[number], button.number
+        if not (answer := step.answers.get(move)):
+            raise Refusal(why_illegal(step.board.position, move))
+        key = sitting.key(reply.user)
+        first = await self._tries.move(key, sitting.puzzle, number, answer, reply.guild_id)
+        view = await self._view(reply, sitting, first)
+        if first and view.counts:  # where the move has taken it, or where an old button found it
+            draw = partial(step_screen, view, first.step, None)
+        elif answer.next_step is not None:
+            draw = partial(step_screen, view, answer.next_step, None)
+        else:
+            draw = partial(verdict_screen, view, number, move)
+        await self._painter.answer(reply, draw, reply.update)
+
+    async def look(self, reply: Reply, button: ButtonId) -> None:
+        """Show a step again, or another part of its board."""
+        sitting, number = await self._pressed_step(button)
+        picked = button.number if button.argument else None
+        first = await self._tries.first_try(sitting.key(reply.user))
+        view = await self._view(reply, sitting, first)
+        if first and view.counts and first.step != number:
+            number, picked = first.step, None
+        await self._painter.answer(reply, partial(step_screen, view, number, picked), reply.update)
+
+    async def solution(self, reply: Reply, button: ButtonId) -> None:
+        sitting, shown = await self._pressed(button)
+        first = await self._tries.give_up(sitting.key(reply.user), sitting.puzzle)
+        view = await self._view(reply, sitting, first)
+        await self._painter.answer(reply, partial(solution_screen, view, shown), reply.update)
+
+    async def stats_lines(self, tr: Language, guild_id: int, user: int) -> list[str]:
+        totals = await table.totals(self._reader, user)
+        return (
+            list(record_lines(tr, totals, await self._tries.streak(user))) if totals.rated else []
+        )
+
+    async def _open(self, reply: Reply, key: Key, send: Send) -> None:
+        """A first try that is under way goes on from where it was left."""
+        first = await self._tries.first_try(key)
+        view = await self._view(reply, await self._sitting(key.puzzle, key.day), first)
+        number = first.step if first and view.counts else 0
+        await self._painter.answer(reply, partial(step_screen, view, number, None), send)
+
+    async def _view(self, reply: Reply, sitting: Sitting, first: FirstTry | None) -> View:
+        score = await self._tries.score(sitting.key(reply.user), first)
+        named_cells = (await preferences.load(self._reader, reply.user)).named_cells
+        today, variants = self._tries.today(), self._bank.variants
+        return View(sitting, _is_open(first), score, named_cells, today, variants)
+
+    async def _pressed_step(self, button: ButtonId) -> tuple[Sitting, int]:
+        sitting, number = await self._pressed(button)
+        if number >= len(sitting.puzzle.steps):
+            raise Refusal(Why.TRY_IS_OVER if number == OVER else Why.UNKNOWN_BUTTON)
+        return sitting, number
+
+    async def _pressed(self, button: ButtonId) -> tuple[Sitting, int]:
+        day, place = day_and_place(button)
+        if day > self._tries.today() + 1:  # a day's leeway for a clock that was set back
+            raise Refusal(Why.UNKNOWN_BUTTON)
+        return await self._sitting(button.game, day), place
+
+    async def _sitting(self, number: int, day: int) -> Sitting:
+        if not (puzzle := await self._bank.puzzle(number)):
+            raise Refusal(Why.UNKNOWN_BUTTON)
+        return Sitting(puzzle, day)
+
+    def _require_puzzles(self, variant: str | None) -> None:
+        if not self._bank.variants or variant not in (None, *self._bank.variants):
+            raise Refusal(Why.NO_PUZZLES)
+
+
+def _is_open(first: FirstTry | None) -> bool:
+    return first is not None and first.result is None

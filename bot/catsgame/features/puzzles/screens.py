@@ -1,0 +1,196 @@
+"""A puzzle's messages. What changes is below the pad, so that cells stay under the finger."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from discord import ButtonStyle, SelectOption
+
+from catsgame.discord_io.board import COLOURS, WON_COLOUR, Look
+from catsgame.discord_io.ids import Action, ButtonId
+from catsgame.discord_io.keypad import Keys, pad_of
+from catsgame.discord_io.parts import (
+    Part,
+    Picture,
+    Screen,
+    button,
+    code_block,
+    row,
+    section,
+    select,
+    small,
+    text,
+)
+from catsgame.discord_io.words import variant_options
+from catsgame.features.puzzles import words
+from catsgame.features.puzzles.puzzle import Board, Verdict
+from catsgame.features.puzzles.sitting import OVER, Sitting
+from catsgame.features.puzzles.tries import Score
+from catsgame.runtime.languages import Language
+from catsgame.variants import pictures, variant_of
+from catsgame.variants.text_board import text_board
+
+TODAY = "today"  # in the menu of puzzles, beside the variants
+
+
+class View(NamedTuple):
+    """One player's puzzle, with all that its screens need to know of them."""
+
+    sitting: Sitting
+    counts: bool  # whether this is the first try
+    score: Score | None  # once that is over
+    named_cells: bool
+    today: int
+    variants: Sequence[str]  # those that have puzzles
+
+
+class Drawn(NamedTuple):
+    parts: list[Part]
+    picture: Picture | None = None
+
+
+async def step_screen(view: View, number: int, picked: int | None, look: Look) -> Screen:
+    """The solver's turn. ``picked`` is the layer, board or row that they asked to see."""
+    tr, sitting = look.language, view.sitting
+    step = sitting.puzzle.steps[number]
+    board = await _with_pad(view, look, step.board, number, picked)
+    prompt, *details = words.prompt(tr, sitting.puzzle, step)
+    stakes = tr("Only your first try counts") if view.counts else tr("This try doesn't count")
+    rules = button(tr("Rules"), ButtonId(Action.RULES, argument=sitting.puzzle.variant))
+    solution = sitting.button(Action.SOLUTION)
+    return Screen(
+        _heading(tr, sitting),
+        *board.parts,
+        section(text(prompt, small(*details, stakes)), rules),
+        *_score(tr, view),
+        row(button(tr("Give up"), solution))
+        if view.counts
+        else row(button(tr("Solution"), solution), _next(tr, sitting)),
+        colour=COLOURS[step.board.position.turn],
+        picture=board.picture,
+    )
+
+
+async def verdict_screen(view: View, number: int, move: int, look: Look) -> Screen:
+    """After a move that ends a try, with the reply to it on the board."""
+    tr, sitting = look.language, view.sitting
+    step = sitting.puzzle.steps[number]
+    answer = step.answers[move]
+    end, is_right = step.board.after(move, *answer.line[:1]), answer.verdict is Verdict.RIGHT
+    board = await _with_pad(view, look, end, OVER)
+    if is_right:
+        verdict = text(f"{tr('🎉 **Solved!**')} {words.success(tr, end)}")
+        buttons = [_next(tr, sitting, ButtonStyle.success)]
+    else:
+        verdict = text(*words.why_wrong(tr, sitting.puzzle, step, move))
+        buttons = [
+            button(tr("Try again"), sitting.button(Action.RETRY, number), ButtonStyle.primary),
+            button(tr("Solution"), sitting.button(Action.SOLUTION)),
+            _next(tr, sitting),
+        ]
+    return Screen(
+        _heading(tr, sitting),
+        *board.parts,
+        verdict,
+        *_score(tr, view),
+        row(*buttons),
+        _more(tr, view),
+        colour=WON_COLOUR if is_right else None,
+        picture=board.picture,
+    )
+
+
+async def solution_screen(view: View, shown: int, look: Look) -> Screen:
+    """The board after ``shown`` moves of the solution, with a star on the one that follows."""
+    tr, sitting = look.language, view.sitting
+    start, line = sitting.puzzle.start, list(sitting.puzzle.solution())
+    shown = min(shown, len(line))
+    coming = line[shown] if shown < len(line) else None
+    board = await _drawn(look, start.after(*line[:shown]), star=coming)
+    listed = [
+        move + " ★" * (number == shown) for number, move in enumerate(words.moves(tr, start, line))
+    ]
+    arrows = (
+        button(
+            sign,
+            sitting.button(Action.SOLUTION, max(0, target), name),
+            ButtonStyle.primary,
+            disabled=not 0 <= target <= len(line),
+        )
+        for sign, name, target in (("‹", "back", shown - 1), ("›", "next", shown + 1))
+    )
+    return Screen(
+        _heading(tr, sitting),
+        *board.parts,
+        row(*arrows),
+        text(tr("**The solution**"), *listed, words.success(tr, start.after(*line))),
+        *_score(tr, view),
+        row(button(tr("Try again"), sitting.button(Action.RETRY)), _next(tr, sitting)),
+        _more(tr, view),
+        picture=board.picture,
+    )
+
+
+async def post_screen(sitting: Sitting, solvers: int, look: Look) -> Screen:
+    """The daily puzzle, for a whole channel."""
+    tr, start = look.language, sitting.puzzle.start
+    board = await _drawn(look, start)
+    remarks = variant_of(sitting.puzzle.variant).display.remarks(tr, start.position)
+    solve = button(tr("Solve it"), sitting.button(Action.DAILY), ButtonStyle.success)
+    return Screen(
+        _heading(tr, sitting),
+        *board.parts,
+        text(words.solvers(tr, solvers), small(*remarks, tr("Only you will see your moves"))),
+        row(solve),
+        colour=COLOURS[start.position.turn],
+        picture=board.picture,
+    )
+
+
+def _heading(tr: Language, sitting: Sitting) -> Part:
+    goal = f"**{words.goal(tr, sitting.puzzle)}**"
+    return text(f"### {words.title(tr, sitting)}", goal, small(words.label(tr, sitting)))
+
+
+def _score(tr: Language, view: View) -> Iterator[Part]:
+    if view.score:
+        countdown = words.next_daily(tr, view.today) if view.sitting.day == view.today else ""
+        yield text(small(*words.score_lines(tr, view.sitting, view.score), countdown))
+
+
+def _next(tr: Language, sitting: Sitting, style: ButtonStyle = ButtonStyle.secondary) -> Part:
+    """Practice goes on in the same variant, and follows a daily puzzle in any."""
+    variant = "" if sitting.day else sitting.puzzle.variant
+    return button(tr("Next puzzle"), sitting.button(Action.PUZZLE, 0, variant), style)
+
+
+def _more(tr: Language, view: View) -> Part:
+    options = variant_options(tr, view.variants, "")
+    if view.sitting.day != view.today:
+        options.insert(0, SelectOption(label=tr("Today's puzzle"), value=TODAY))
+    return select(view.sitting.button(Action.PUZZLE, 1), options, tr("Pick another puzzle"))
+
+
+async def _with_pad(
+    view: View, look: Look, board: Board, step: int, picked: int | None = None
+) -> Drawn:
+    pad, live = variant_of(board.position.variant).display.pad, step != OVER
+    focus = pad.focus(board.position, picked, board.last_move) if live else None
+    cell_id, tab_id = (partial(view.sitting.button, a, step) for a in (Action.SOLVE, Action.TAB))
+    keys = Keys(cell_id, tab_id, look.emoji, view.named_cells)
+    buttons = list(pad_of(look.language, board.position, focus, keys, live=live))
+    if pad.shows_whole_board:
+        return Drawn(buttons)
+    parts, picture = await _drawn(look, board, focus)
+    return Drawn(parts + buttons, picture)
+
+
+async def _drawn(
+    look: Look, board: Board, focus: int | None = None, star: int | None = None
+) -> Drawn:
+    if not look.pictures:
+        return Drawn([code_block(text_board(*board, focus))])
+    png = await asyncio.to_thread(pictures.board_png, *board, focus, star)
+    picture = Picture("puzzle.png", png, pictures.describe(look.language, *board))
+    return Drawn([picture.part()], picture)

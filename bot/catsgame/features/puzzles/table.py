@@ -1,0 +1,103 @@
+"""First tries as rows. They are all that is stored about a person's puzzles."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from catsgame.features.puzzles.scoring import FIRST_RATING
+from catsgame.runtime.database.base import Connection, Database
+
+PRACTICE = 0  # in the place of a day
+
+_KEY = "user_id = ? AND day = ? AND puzzle = ?"
+
+
+class Key(NamedTuple):
+    user: int
+    day: int
+    puzzle: int
+
+
+class Result(StrEnum):
+    SOLVED = "solved"
+    SOLVED_LATE = "late"  # a daily puzzle, after its day
+    FAILED = "failed"
+
+
+class FirstTry(NamedTuple):
+    step: int = 0
+    result: Result | None = None
+    rating_change: int | None = None
+
+
+class Totals(NamedTuple):
+    rating: int
+    rated: int
+    solved: int
+
+
+async def begin(connection: Connection, key: Key) -> None:
+    sql = "INSERT INTO puzzle_tries (user_id, day, puzzle, step) VALUES (?, ?, ?, 0)"
+    await connection.execute(f"{sql} ON CONFLICT DO NOTHING", *key)
+
+
+async def load(connection: Connection, key: Key) -> FirstTry | None:
+    sql = f"SELECT step, result, rating_change FROM puzzle_tries WHERE {_KEY}"
+    for step, result, rating_change in await connection.fetch(sql, *key):
+        return FirstTry(step, result and Result(result), rating_change)
+    return None
+
+
+async def advance(database: Database, key: Key, step: int, next_step: int) -> bool:
+    """Whether the try was still open, and at that step."""
+    sql = f"UPDATE puzzle_tries SET step = ? WHERE {_KEY} AND step = ? AND result IS NULL"
+    return bool(await database.write(sql, next_step, *key, step))
+
+
+async def finish(connection: Connection, key: Key, ended: FirstTry, solved_in: int | None) -> bool:
+    """Whether the try was still open."""
+    changes = "result = ?, rating_change = ?, guild_id = ?"
+    sql = f"UPDATE puzzle_tries SET {changes} WHERE {_KEY} AND result IS NULL"
+    return bool(await connection.execute(sql, ended.result, ended.rating_change, solved_in, *key))
+
+
+async def daily_of(connection: Connection, user: int, day: int) -> int | None:
+    """The puzzle that they were given on that day."""
+    sql = "SELECT puzzle FROM puzzle_tries WHERE user_id = ? AND day = ?"
+    number: int | None = await connection.value(sql, user, day)
+    return number
+
+
+async def seen(connection: Connection, user: int) -> set[int]:
+    rows = await connection.fetch("SELECT puzzle FROM puzzle_tries WHERE user_id = ?", user)
+    return {number for (number,) in rows}
+
+
+async def was_rated(connection: Connection, key: Key) -> bool:
+    """Whether this puzzle has moved their rating already, on another day or as practice."""
+    sql = "SELECT COUNT(rating_change) FROM puzzle_tries WHERE user_id = ? AND puzzle = ?"
+    return bool(await connection.value(sql, key.user, key.puzzle))
+
+
+async def totals(connection: Connection, user: int) -> Totals:
+    sums = "SUM(rating_change), COUNT(rating_change), COUNT(CASE WHEN rating_change > 0 THEN 1 END)"
+    sql = f"SELECT {sums} FROM puzzle_tries WHERE user_id = ?"
+    [(gained, rated, solved)] = await connection.fetch(sql, user)
+    return Totals(FIRST_RATING + (gained or 0), rated, solved)
+
+
+async def solved_by_day(connection: Connection, user: int) -> dict[int, bool]:
+    sql = (
+        "SELECT day, result FROM puzzle_tries WHERE user_id = ? AND day > ? AND result IS NOT NULL"
+    )
+    return {
+        day: result == Result.SOLVED for day, result in await connection.fetch(sql, user, PRACTICE)
+    }
+
+
+async def solvers(connection: Connection, guild_id: int, day: int) -> int:
+    sql = "SELECT COUNT(*) FROM puzzle_tries WHERE guild_id = ? AND day = ?"
+    return int(await connection.value(sql, guild_id, day))
+
+
+async def erase(connection: Connection, user: int) -> None:
+    await connection.execute("DELETE FROM puzzle_tries WHERE user_id = ?", user)
