@@ -233,7 +233,8 @@ def test_shared_games_and_autocomplete_choices(tr):
 
 
 def test_hints_and_refusals(tr):
-    game, details = stages("classic")[0], {"when": words.relative_time(NOW), "option": "o" * 32}
+    game = stages("classic")[0]
+    details = {"when": words.relative_time(NOW), "option": "o" * 32, "channel": f"<#{MAX_ID}>"}
     refusals = [explained(tr, Refusal(why, game, IDS, **details)) for why in Why]
     hints = [
         hint_text(tr, variant.start, Hint(0, reason, value))

@@ -106,14 +106,12 @@ def settings_screen(
         "look": tr("Look"),
         "posts": tr("Posts"),
     }
-    tabs = (
-        button(
-            title, _id(OPEN + name), ButtonStyle.primary if name == page else ButtonStyle.secondary
-        )
-        for name, title in titles.items()
-    )
+    styles = {page: ButtonStyle.primary}
+    tabs = [
+        button(t, _id(OPEN + n), styles.get(n, ButtonStyle.secondary)) for n, t in titles.items()
+    ]
     heading = text("### " + tr("Server settings"), small(tr("Changes apply at once.")))
-    return Screen(heading, row(*tabs), separator(), *parts)
+    return Screen(heading, row(*tabs[:2]), row(*tabs[2:]), separator(), *parts)
 
 
 def _access_selects(tr: Language, chosen: ServerSettings) -> list[Part]:
