@@ -7,7 +7,7 @@ INSTALL = "$(BIN)/python" -m pip install --quiet --disable-pip-version-check -c 
 BENCHMARKS ?= small_boards ladder pictures cube_speed ultimate_speed \
 	ratings press_cost load memory warm_start big_database
 
-.PHONY: help demo run play test lint bench prove soak messages
+.PHONY: help demo run play test lint bench prove puzzles soak messages
 .NOTPARALLEL:
 
 help: ## list these targets
@@ -38,6 +38,10 @@ bench: $(VENV)/.dev ## run the benchmarks, or some: make bench BENCHMARKS=ladder
 
 prove: $(VENV)/.dev ## check the proof that master wins 4x4x4 as X
 	"$(BIN)/python" -m scripts.prove_cube
+
+puzzles: $(VENV)/.dev ## make any puzzles that the bank lacks, and prove them all again
+	"$(BIN)/python" -m scripts.make_puzzles
+	"$(BIN)/python" -m scripts.verify_puzzles
 
 soak: $(VENV)/.dev ## kill a busy bot 200 times, and check that no move is lost
 	"$(BIN)/python" -m tests.soak --kills 200

@@ -21,6 +21,7 @@ COMMANDS = {
         "games": {1, 2, 4, 6},
     },
     "ttt rules": {"variant": VARIANTS},
+    "ttt puzzle": {"variant": VARIANTS - {f"horizontal-{n}" for n in (3, 4, 6, 7, 8)}},
     "ttt games": {},
     "ttt stats": {"user": set()},
     "ttt leaderboard": {"variant": VARIANTS},

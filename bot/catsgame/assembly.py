@@ -13,6 +13,7 @@ from discord.ext import commands
 
 from catsgame.discord_io import gateway, ids
 from catsgame.discord_io.admission import Admission
+from catsgame.discord_io.announcer import Announcer
 from catsgame.discord_io.boundary import Boundary
 from catsgame.discord_io.channels import Channels
 from catsgame.discord_io.link import Link
@@ -40,6 +41,11 @@ from catsgame.features.play.starting import Starting
 from catsgame.features.preferences.commands import Choices
 from catsgame.features.privacy.commands import Privacy
 from catsgame.features.privacy.erasure import Erasure
+from catsgame.features.puzzles import table as puzzle_table
+from catsgame.features.puzzles.bank import Bank
+from catsgame.features.puzzles.commands import Puzzles
+from catsgame.features.puzzles.posts import Posts
+from catsgame.features.puzzles.tries import Tries
 from catsgame.features.records import settling
 from catsgame.features.records.commands import Honours, Records
 from catsgame.features.rules.commands import Rules
@@ -110,7 +116,13 @@ class Assembly:
 
         # Where one feature must hear of another.
         honours: list[Honours] = []
-        records, schedule = Records(database.reader, servers, painter, honours), Schedule(jobs)
+        bank, announcer = Bank(config.games.variants), Announcer(database, channels, clock)
+        posts = Posts(database, bank, jobs, announcer, channels, clock)
+        tries = Tries(database, bank, clock, posts.solved)
+        puzzles = Puzzles(database.reader, bank, tries, painter)
+        servers.listeners += [posts.settings_changed]
+        records = Records(database.reader, servers, painter, honours, [puzzles.stats_lines])
+        schedule = Schedule(jobs)
         notices = Notices(database, games, jobs, channels, painter)
         listeners.turns_began += [schedule.turns_began]
         listeners.ended += [
@@ -121,7 +133,7 @@ class Assembly:
         ]
         footnotes += [records.footnotes]
         afterwords = [notices.explain]
-        erasers = [settling.erase, notice_table.erase, preferences.erase]
+        erasers = [settling.erase, notice_table.erase, preferences.erase, puzzle_table.erase]
 
         self._menu = menu = Menu(self.boundary, config.games.variants)
         self.lobby = lobby = Lobby(config, database, games, servers, executor, jobs)
@@ -135,6 +147,7 @@ class Assembly:
             Rules(config.games.variants, servers, painter),
             records,
             Coach(games, Analyses(executor, config.ai.seconds), servers, painter),
+            puzzles,
             Choices(database, games),
             Privacy(Erasure(database, games, jobs, erasers), publisher),
             Admin(config, games, servers),

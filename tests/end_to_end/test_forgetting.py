@@ -29,6 +29,7 @@ async def leave_traces(table):
     await table.played([4, 0], HIGH, LOW)
     await table.start(LOW, Place(77))
     await table.slash(LOW, "ttt challenges")
+    await table.press(LOW, (await table.slash(LOW, "ttt puzzle")).message, "solution")
     await table.start(HIGH, level="easy")
     await table.played([4], CAROL, HIGH, Place(3000, 2 << 22), clock="1d")
     await table.wait(31)

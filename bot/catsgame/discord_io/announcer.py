@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from hashlib import blake2s
 
 from catsgame.discord_io.channels import Channels, Draw, Forbidden
+from catsgame.discord_io.painter import UPLOAD_REFUSED
 from catsgame.discord_io.parts import Screen, custom_ids
 from catsgame.runtime.clock import Clock
 from catsgame.runtime.database.base import Connection, Database
@@ -27,12 +28,14 @@ class Announcer:
         self._channels = channels
         self._clock = clock
 
-    async def post(self, job: Job, channel_id: int, draw: Draw, record: Record) -> None:
+    async def post(
+        self, job: Job, channel_id: int, draw: Draw, record: Record, plain: Draw | None = None
+    ) -> None:
         """Post what ``job`` owes. The screen needs a button of its own, to be recognised by.
 
         ``record`` must store that it is done, so that the job does not come here again. It is
         given the message's id, or None if Discord forbids the post or it cannot be found again.
-        Raises TryAgain.
+        ``plain`` draws it with no picture, should Discord refuse that. Raises TryAgain.
         """
         sql = f"SELECT tried_at FROM unsure_posts WHERE {_KEY}"
         tried_at = await self._database.reader.value(sql, job.kind, job.subject)
@@ -42,14 +45,16 @@ class Announcer:
                 ids = set(custom_ids((await draw()).parts))
                 message_id = await self._channels.find(channel_id, ids, age + NONCE_SECONDS)
             message_id = message_id or await self._send(job, channel_id, draw, bool(tried_at))
-        except Forbidden:
+        except Forbidden as refusal:
+            if plain and getattr(refusal.__cause__, "code", 0) in UPLOAD_REFUSED:
+                return await self.post(job, channel_id, plain, record)
             message_id = None
 
         async def finish(connection: Connection) -> None:
             await self._forget(connection, job)
             await record(connection, message_id)
 
-        await self._database.transact(finish)
+        return await self._database.transact(finish)
 
     async def _send(self, job: Job, channel_id: int, draw: Draw, was_unsure: bool) -> int:
         async def note_and_draw() -> Screen:

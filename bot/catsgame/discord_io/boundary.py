@@ -121,12 +121,14 @@ class Boundary:
         if not button or button.action not in self._routes:
             raise Refusal(Why.UNKNOWN_BUTTON)
         handler, cost = self._routes[button.action]
+        # Everybody has the same daily puzzle, but they are no crowd at one board.
+        game_id = 0 if button.action in ids.ON_PUZZLES else button.game
         try:
-            with self._clocks.pressing(button.game, reply.user, reply.arrived):
-                await self._admitted(reply, cost, button.game, lambda _: handler(reply, button))
+            with self._clocks.pressing(game_id, reply.user, reply.arrived):
+                await self._admitted(reply, cost, game_id, lambda _: handler(reply, button))
         except Refusal as refusal:
             if refusal.why in (Why.BUSY, Why.RESTARTING):
-                self._clocks.turn_away(button.game, reply.user)
+                self._clocks.turn_away(game_id, reply.user)
             elif button.action in ids.ON_BOARDS and refusal.why is not Why.TOO_FAST:
                 await self._publisher.mend(reply, button.game, refusal.judged)
             raise

@@ -11,6 +11,7 @@ from typing import TypeVar
 import discord
 
 from catsgame.discord_io import words
+from catsgame.discord_io.board import Look
 from catsgame.discord_io.link import DISCORD_ERRORS, Link, may_pass
 from catsgame.discord_io.members import Members
 from catsgame.discord_io.naming import named
@@ -19,6 +20,7 @@ from catsgame.discord_io.painter import SEND_SECONDS, Painter
 from catsgame.discord_io.parts import NO_MENTIONS, Screen, ids_on, mentioning
 from catsgame.games.game import Game
 from catsgame.runtime.jobs import TryAgain
+from catsgame.runtime.languages import language_for
 
 log = logging.getLogger(__name__)
 
@@ -75,6 +77,14 @@ class Channels:
 
         with suppress(Forbidden):
             await self._in_turn("A board", game.place.channel_id, message_id, edit)
+
+    def look_in(self, guild_id: int, channel_id: int, language: str | None) -> Look:
+        """How to draw a post. ``language`` is the one that the server's managers chose, if any."""
+        guild = self._client.get_guild(guild_id)
+        if not (guild and guild.me and (channel := guild.get_channel(channel_id))):
+            return Look(language_for(language or "en"))
+        can_attach = channel.permissions_for(guild.me).attach_files
+        return Look(language_for(language or str(guild.preferred_locale)), can_attach)
 
     async def post_screen(self, guild_id: int, channel_id: int, nonce: str, draw: Draw) -> int:
         """A message that is not a board. To post it exactly once, use the ``Announcer``."""

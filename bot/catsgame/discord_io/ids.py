@@ -48,6 +48,13 @@ class Action(StrEnum):
     STOP = "stop"
     CONCEDE = "concede"  # argument: yes or no
     GAMES = "games"  # the list again; with the argument resign, the question for that game
+    # About a puzzle, whose id is in the place of a game's. For the turn, see puzzles/sitting.py
+    SOLVE = "solve"  # argument: the move
+    TAB = "tab"  # argument: as for FOCUS
+    RETRY = "retry"
+    SOLUTION = "solution"  # gives up a first try
+    PUZZLE = "puzzle"  # another one; argument: its variant, or empty for any and on the select
+    DAILY = "daily"  # on a channel's post
     # In private messages, about no game
     RANKING = "ranking"  # turn: the page; argument: the variant, a dot and the button's name
     STATS = "stats"  # a select of variants; in place of a game, the user
@@ -61,6 +68,10 @@ ON_BOARDS = frozenset({
     Action.ACCEPT, Action.DECLINE, Action.MOVE, Action.FOCUS, Action.UNDO, Action.HINT,
     Action.DRAW, Action.RESIGN, Action.REMATCH, Action.NO_REMATCH, Action.LEVEL,
     Action.GIVE_UP, Action.VARIANT,
+})  # fmt: skip
+
+ON_PUZZLES = frozenset({
+    Action.SOLVE, Action.TAB, Action.RETRY, Action.SOLUTION, Action.PUZZLE, Action.DAILY,
 })  # fmt: skip
 
 

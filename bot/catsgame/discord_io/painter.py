@@ -31,6 +31,7 @@ UPLOAD_REFUSED = (50013, 400001, 20009, 40005)
 LOG_AGAIN_SECONDS = 600
 TIDY_SECONDS = 600
 
+Draw = Callable[[Look], Awaitable[Screen]]
 Footnotes = Callable[[Language, Game], Awaitable[list[str]]]
 
 
@@ -65,25 +66,43 @@ class Painter:
         if await self.is_tidied(game):
             async with asyncio.timeout(SEND_SECONDS):
                 return await send(tidied_screen(_language(game, server), game))
-        emoji = {Mark.X: server.x_emoji, Mark.O: server.o_emoji}
-        look = Look(_language(game, server), can_attach, emoji, self._variants)
+        look = self._look(server, _language(game, server), can_attach)
         notes = []
         for footnotes in self._footnotes if game.ending else ():
             notes += await footnotes(look.language, game)
-        while True:
+
+        def draw(look: Look) -> Awaitable[Screen]:
             # The deadline is shown as it will be once this board is on screen.
-            screen = await board_screen(game.seen(self._clock.now()), look, notes)
+            return board_screen(game.seen(self._clock.now()), look, notes)
+
+        return await self._paint(game.place.guild_id, look, draw, send)
+
+    async def answer(self, reply: Reply, draw: Draw, send: Callable[[Screen], Awaitable[T]]) -> T:
+        """For a pad that is no game's, in its reader's language."""
+        server = await self._servers.settings(reply.guild_id)
+        look = self._look(server, reply.language, reply.can_attach)
+        return await self._paint(reply.guild_id, look, draw, send)
+
+    def _look(self, server: ServerSettings, tr: Language, can_attach: bool) -> Look:
+        emoji = {Mark.X: server.x_emoji, Mark.O: server.o_emoji}
+        return Look(tr, can_attach, emoji, self._variants)
+
+    async def _paint(
+        self, guild_id: int, look: Look, draw: Draw, send: Callable[[Screen], Awaitable[T]]
+    ) -> T:
+        while True:
+            screen = await draw(look)
             try:
                 async with asyncio.timeout(SEND_SECONDS):
                     return await send(screen)
             except discord.HTTPException as error:
-                if screen.picture and self._refuses_uploads(error, game.place.guild_id):
+                if screen.picture and self._refuses_uploads(error, guild_id):
                     look = replace(look, pictures=False)
                 elif _is_about_emoji(error) and any(look.emoji.values()):
-                    log.info("Server %s is back to X and O: its emoji is gone", game.place.guild_id)
+                    log.info("Server %s is back to X and O: its emoji is gone", guild_id)
                     look = replace(look, emoji={})
                     clear = partial(replace, x_emoji=None, o_emoji=None)
-                    await self._servers.change(game.place.guild_id, clear)
+                    await self._servers.change(guild_id, clear)
                 else:
                     raise
 

@@ -23,6 +23,8 @@ _WORDS = {
     Why.ALREADY_OFFERED: msgid("Your offer stands. It's up to your opponent now."),
     Why.REMATCH_STARTED: msgid("The next game has already begun. `/ttt games` lists your games."),
     Why.PLAYER_GONE: msgid("Your opponent has left, so there can be no rematch."),
+    Why.NO_PUZZLES: msgid("Those puzzles are switched off on this bot."),
+    Why.TRY_IS_OVER: msgid("This try is over. Go on with the buttons under the board."),
     Why.OWN_CHALLENGE: msgid("This is your own challenge. Someone else has to accept it."),
     Why.NOT_YOUR_CHALLENGE: msgid("This challenge isn't yours to answer."),
     Why.ALREADY_ACCEPTED: msgid("This challenge has already been accepted."),

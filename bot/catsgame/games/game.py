@@ -205,11 +205,7 @@ class Game:
         try:
             position = self.position.play(cell)
         except ValueError:
-            highlights = variant_of(self.variant).display.highlights(self.position)
-            if highlights.get(cell) is Highlight.LEAVING:
-                raise Refusal(Why.MARK_NOT_GONE) from None
-            taken = cell >= 0 and self.position.mark_at(cell)
-            raise Refusal(Why.CELL_TAKEN if taken else Why.ILLEGAL_MOVE) from None
+            raise Refusal(why_illegal(self.position, cell)) from None
         moved = self._reposition(position, (*self.moves, cell), now)
         if outcome := position.outcome():
             return moved.end(
@@ -376,3 +372,9 @@ class Game:
     def _require_ai(self) -> None:
         if not self.against_ai:
             raise Refusal(Why.ONLY_AGAINST_AI)
+
+
+def why_illegal(position: Position, cell: int) -> Why:
+    if variant_of(position.variant).display.highlights(position).get(cell) is Highlight.LEAVING:
+        return Why.MARK_NOT_GONE
+    return Why.CELL_TAKEN if cell >= 0 and position.mark_at(cell) else Why.ILLEGAL_MOVE

@@ -27,6 +27,9 @@ class Why(Enum):
     ALREADY_OFFERED = auto()
     REMATCH_STARTED = auto()
     PLAYER_GONE = auto()
+    # Puzzles
+    NO_PUZZLES = auto()
+    TRY_IS_OVER = auto()
     # Challenges
     OWN_CHALLENGE = auto()
     NOT_YOUR_CHALLENGE = auto()

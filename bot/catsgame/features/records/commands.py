@@ -33,12 +33,21 @@ Honours = Callable[[Language, int, int], Awaitable[list[str]]]  # given the serv
 
 
 class Records:
-    """``honours`` are the features that have lines to add to a player's stats, such as titles."""
+    """``honours`` are the features that have lines to add to a player's stats, such as titles.
+
+    ``own_lines`` do the same where only that player looks, so they may draw on other servers.
+    """
 
     def __init__(
-        self, reader: Connection, servers: Servers, painter: Painter, honours: Sequence[Honours]
+        self,
+        reader: Connection,
+        servers: Servers,
+        painter: Painter,
+        honours: Sequence[Honours],
+        own_lines: Sequence[Honours],
     ) -> None:
         self._honours = honours
+        self._own_lines = own_lines
         self._painter = painter
         self._reader = reader
         self._servers = servers
@@ -72,7 +81,8 @@ class Records:
             variant = max(played, key=played.__getitem__, default=None)
         detail = await self._detail(reply.guild_id, standings[variant]) if variant else None
         tr, guild_id = reply.language, reply.guild_id
-        honours = [line for lines in self._honours for line in await lines(tr, guild_id, user)]
+        sources = [*self._honours, *(self._own_lines if user == reply.user else ())]
+        honours = [line for lines in sources for line in await lines(tr, guild_id, user)]
         screen = partial(stats_screen, tr, user, honours, standings, rivalries, detail)
         await self._painter.with_picture_if_allowed(reply, screen, send)
 
