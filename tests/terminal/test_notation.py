@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 
 from catsgame import new_position
 from catsgame.runtime.languages import ENGLISH
-from catsgame.terminal.notation import BadMove, read_move
+from catsgame.terminal.notation import read_move
 from catsgame.variants import VARIANTS, replay
 from catsgame.variants.names import cell_name
+from catsgame.variants.shared.notation import BadNotation
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
@@ -43,7 +44,7 @@ def test_a_forced_board_need_not_be_named(text):
     ],
 )
 def test_a_bad_move_is_explained(variant, moves, text, problem):
-    with pytest.raises(BadMove, match=problem):
+    with pytest.raises(BadNotation, match=problem):
         read_move(ENGLISH, replay(variant, moves), text)
 
 
@@ -53,6 +54,6 @@ def test_any_text_is_a_legal_move_or_is_explained(variant, text):
     position = replay(variant, [4])
     try:
         move = read_move(ENGLISH, position, text)
-    except BadMove:
+    except BadNotation:
         return
     assert move in position.legal_moves()

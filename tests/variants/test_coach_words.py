@@ -1,10 +1,17 @@
 import pytest
 
 from catsgame import Mark, new_position
-from catsgame.rules.coaching import Hint, Judgement, Review, Value, Verdict
+from catsgame.rules.coaching import Hint, Judgement, Outlook, Review, Value, Verdict
 from catsgame.runtime.languages import ENGLISH
 from catsgame.variants import VARIANTS, coach, replay
-from catsgame.variants.coach_words import hint_text, judgement_text
+from catsgame.variants.coach_words import (
+    advice_text,
+    better_line,
+    hint_text,
+    judgement_text,
+    standing_text,
+    summary_lines,
+)
 from tests.variants.positions import every_reason
 
 
@@ -13,8 +20,9 @@ def texts(moves):
     return [judgement_text(ENGLISH, review, number) for number in range(len(moves) + 1)]
 
 
-def cube_text(verdict, before=None, after=None, better=None):
-    review = Review("4x4x4", (0,), (0, 0), 1, (Judgement(Mark.X, verdict, before, after, better),))
+def cube_text(verdict, before=None, after=None, line=()):
+    judgement = Judgement(Mark.X, verdict, before, after, line)
+    review = Review("4x4x4", (0,), (0, 0), 1, (judgement,), Outlook(0, None))
     return judgement_text(ENGLISH, review, 1)
 
 
@@ -60,17 +68,63 @@ def test_missed_wins_and_a_drawn_ending():
     assert texts([4, 0, 8, 2, 1, 7, 3, 5, 6])[-1] == "This move ends the game in a draw."
 
 
-@pytest.mark.parametrize("verdict", [Verdict.ENGINE_CHOICE, Verdict.REASONABLE, Verdict.DOUBTFUL])
+@pytest.mark.parametrize("verdict", list(Verdict)[list(Verdict).index(Verdict.ENGINE_CHOICE) :])
 def test_an_estimate_is_called_one(verdict):
     assert "estimate" in cube_text(verdict)
 
 
 def test_half_proved_verdicts_say_which_half():
-    assert cube_text(Verdict.ALLOWS_WIN, after=Value.LOSS, better=1) == (
+    assert cube_text(Verdict.ALLOWS_WIN, after=Value.LOSS, line=(1,)) == (
         "After this move, O has a proved win. The AI would have tried: layer 1, row 1, column 2."
     )
-    assert cube_text(Verdict.MISSES_WIN, before=Value.WIN) == (
-        "X had a proved win. After this move there may still be one, but the AI found none."
+    assert cube_text(Verdict.WIN_UNSETTLED, before=Value.WIN) == (
+        "X had a proved win, and may well still have one. The AI could not settle it."
+    )
+
+
+def test_an_estimate_never_says_where_the_win_was():
+    assert "win" not in cube_text(Verdict.DOUBTFUL, before=Value.WIN, line=(1,))
+
+
+def test_a_summary_lists_each_sides_mistakes_and_a_line_names_each_mover():
+    review = coach.review("classic", [0, 3, 1, 4, 8, 5], 1)
+    assert summary_lines(ENGLISH, review) == [
+        "X: 1 mistake (move 5)",
+        "O: 1 mistake (move 2)",
+        "Turning point: move 5, by X",
+    ]
+    assert better_line(ENGLISH, review, 2)[:2] == ["O: centre", "X: top middle"]
+    assert [better_line(ENGLISH, review, number) for number in (0, 1, 5)] == [
+        [],
+        [],
+        ["X: top right"],
+    ]
+    assert summary_lines(ENGLISH, coach.review("classic", [4, 0], 1))[1:] == [
+        "O: no mistakes found",
+        "No single move decided this game.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("moves", "outlook", "words"),
+    [
+        ([4], Outlook(-1, Value.LOSS), "X can force a win."),
+        ([4], Outlook(0, Value.DRAW), "this is a draw."),
+        ([4], Outlook(0.05, None), "the position is even."),
+        ([4], Outlook(0.3, None), "estimate, O stands better."),
+        ([4], Outlook(-0.9, None), "estimate, X is winning."),
+        ([0, 3, 1, 4, 2], Outlook(-1, Value.LOSS), "X has won: row 1."),
+    ],
+)
+def test_a_position_says_who_is_winning_and_whether_that_is_proved(moves, outlook, words):
+    assert standing_text(ENGLISH, replay("classic", moves), outlook).endswith(words)
+
+
+def test_advice_gives_the_move_and_its_reason():
+    position = replay("classic", [0, 3, 1, 4])
+    assert (
+        advice_text(ENGLISH, position, coach.outlook(position, 1))
+        == "Best for X now: top right. It wins the game."
     )
 
 

@@ -154,7 +154,7 @@ def test_a_move_without_a_score_is_an_error(number):
 
 
 @pytest.mark.parametrize("variant", LAYOUTS)
-def test_a_gif_shows_each_move_and_pauses_on_the_last(variant):
+def test_a_gif_opens_on_the_final_position_shows_each_move_and_pauses(variant):
     moves = random_game(variant, 1)
     data = game_gif(variant, moves)
     gif = Image.open(io.BytesIO(data))
@@ -162,9 +162,10 @@ def test_a_gif_shows_each_move_and_pauses_on_the_last(variant):
     assert len(durations) == len(moves)
     assert pause >= 3 * max(durations)
     assert len(data) < 400_000
-    gif.seek(len(moves))
-    final = opened(board_png(replay(variant, moves), moves[-1]))
-    assert ImageChops.difference(gif.convert("RGB"), final).getbbox() is None
+    for frame, count in (0, len(moves)), (1, 1), (len(moves), len(moves)):
+        gif.seek(frame)
+        board = opened(board_png(replay(variant, moves[:count]), moves[count - 1], live=False))
+        assert ImageChops.difference(gif.convert("RGB"), board).getbbox() is None
 
 
 def test_a_gif_of_no_moves_is_the_empty_board():

@@ -13,13 +13,15 @@ from pathlib import Path
 from catsgame.rules.levels import Level
 from catsgame.rules.position import Mark
 from catsgame.runtime.database.base import StorageError, Unreachable
+from catsgame.runtime.languages import Language, language_for
 from catsgame.settings import Config, ConfigError
 from catsgame.settings.standalone import Settings, read_settings
 from catsgame.variants import VARIANTS
 from catsgame.variants.shared.compiled import NoEngine
+from catsgame.variants.shared.notation import BadNotation
 
-# From sysexits.h. A supervisor should retry the first, and leave the second to a person.
-EX_UNAVAILABLE, EX_CONFIG = 69, 78
+# From sysexits.h. A supervisor should retry the first, and leave the others to a person.
+EX_UNAVAILABLE, EX_CONFIG, EX_DATAERR = 69, 78, 65
 INTERRUPTED = 130
 
 
@@ -35,6 +37,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (ConfigError, StorageError, NoEngine) as error:
         print(f"catsgame: {error}", file=sys.stderr)
         return EX_CONFIG
+    except BadNotation as error:
+        print(f"catsgame: {error}", file=sys.stderr)
+        return EX_DATAERR
     except KeyboardInterrupt:
         return INTERRUPTED
     return 0
@@ -51,6 +56,10 @@ def _dispatch(options: argparse.Namespace) -> None:
         demo.run(options.port, open_browser=not options.no_browser)
     elif options.command == "play":
         _play(options, _settings(options).config)
+    elif options.command == "analyse":
+        from catsgame.cli.analyse import analyse
+
+        analyse(_language(), options, _settings(options).config)
     elif options.command == "check":
         from catsgame.cli.check import check
 
@@ -70,15 +79,18 @@ def _settings(options: argparse.Namespace) -> Settings:
     return settings
 
 
-def _play(options: argparse.Namespace, config: Config) -> None:
-    from catsgame import terminal
-    from catsgame.runtime.languages import language_for
-
+def _language() -> Language:
     locale = next(
         filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), ""
     )
+    return language_for(locale.partition(".")[0].partition(":")[0])
+
+
+def _play(options: argparse.Namespace, config: Config) -> None:
+    from catsgame import terminal
+
     terminal.play(
-        language_for(locale.partition(".")[0].partition(":")[0]),
+        _language(),
         options.variant or config.games.variant,
         Level(options.level or config.games.level),
         None if options.side == "random" else Mark(options.side.upper()),
@@ -113,17 +125,24 @@ def _parser() -> argparse.ArgumentParser:
     demo.add_argument("--port", type=_port, default=0, metavar="N", help="default: any free one")
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
     play = command("play", "play the AI in this terminal; needs no token")
-    play.add_argument(
-        "--variant",
-        type=str.lower,
-        choices=list(VARIANTS),
-        metavar="VARIANT",
-        help=", ".join(VARIANTS),
-    )
+    _add_variant(play)
     play.add_argument("--level", type=str.lower, choices=[level.value for level in Level])
     play.add_argument("--side", type=str.lower, choices=["x", "o", "random"], default="x")
     play.add_argument("--seconds", type=_seconds, help="the AI's time per move on the large boards")
     play.add_argument("--seed", type=int, help="makes the AI's choices repeatable")
+    analyse = command("analyse", "show where a game was won and lost; needs no token")
+    _add_variant(analyse)
+    analyse.add_argument("--json", action="store_true", help="print one JSON object instead")
+    analyse.add_argument("--seconds", type=_seconds, help="for the whole game, on the large boards")
+    game = analyse.add_mutually_exclusive_group(required=True)
+    game.add_argument(
+        "game",
+        nargs="*",
+        default=[],
+        metavar="GAME",
+        help='the cells in order, such as "5 2 1" or "centre, top middle"; or a uttt.ai link',
+    )
+    game.add_argument("--moves", metavar="4,1,0", help="the Python API's integers, from 0")
     check = command("check", "check the settings and the database, and change nothing")
     check.add_argument(
         "--online", action="store_true", help="also ask Discord about the token and the application"
@@ -134,6 +153,16 @@ def _parser() -> argparse.ArgumentParser:
     for name in ("source", "target"):
         copy.add_argument(name, metavar=name.upper(), help="a file path or a postgresql:// URL")
     return parser
+
+
+def _add_variant(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--variant",
+        type=str.lower,
+        choices=list(VARIANTS),
+        metavar="VARIANT",
+        help=", ".join(VARIANTS),
+    )
 
 
 def _port(text: str) -> int:

@@ -41,17 +41,33 @@ class Hint:
     proved: Value | None = None  # for the mover
 
 
+@dataclass(frozen=True, slots=True)
+class Outlook:
+    """How a position stands for the side to move, and how best play goes on from it."""
+
+    score: float
+    proved: Value | None
+    line: tuple[int, ...] = ()  # empty once the game is over
+    reason: Reason = ""  # for the line's first move
+
+
 class Verdict(Enum):
     # Proved on both sides of the move
     KEEPS_VALUE = auto()
     MISTAKE = auto()
     # Proved on one side of it
-    MISSES_WIN = auto()  # a win was proved before, and none is found after
-    ALLOWS_WIN = auto()  # the opponent's win is proved after, and none was found before
+    WIN_UNSETTLED = auto()  # a win was proved before, and nothing is after
+    ALLOWS_WIN = auto()  # the opponent's win is proved after, and another move seems to hold
     # The engine's estimate
     ENGINE_CHOICE = auto()
     REASONABLE = auto()
     DOUBTFUL = auto()
+    SLIPPING = auto()  # the turning point, though no move is clearly better
+    ALREADY_LOSING = auto()
+
+    @property
+    def is_fault(self) -> bool:
+        return self in (Verdict.MISTAKE, Verdict.ALLOWS_WIN, Verdict.DOUBTFUL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,15 +78,31 @@ class Judgement:
     verdict: Verdict
     before: Value | None
     after: Value | None
-    better: int | None = None  # the move to play instead, if there is one to recommend
+    line: tuple[int, ...] = ()  # for a fault: a better move, and best play after it
+
+    @property
+    def better(self) -> int | None:
+        return self.line[0] if self.line else None
 
 
 @dataclass(frozen=True, slots=True)
 class Review:
-    """A finished game, judged. ``scores[n]`` is X's score after ``n`` moves, from -1 to 1."""
+    """A game, judged. ``scores[n]`` is X's score after ``n`` moves, from -1 to 1.
+
+    Moves are numbered from 1, as players count them.
+    """
 
     variant: str
     moves: tuple[int, ...]
     scores: tuple[float, ...]
-    turning_point: int  # how many moves are on the board when the review opens
+    turning_point: int | None  # the move that threw the game away, if one did
     judgements: tuple[Judgement, ...]  # one for each of ``moves``
+    outlook: Outlook  # of the last position
+
+    def faults(self, *sides: Mark) -> list[int]:
+        """The numbers of the moves by these sides that are faulted."""
+        return [
+            number
+            for number, judgement in enumerate(self.judgements, 1)
+            if judgement.verdict.is_fault and judgement.mover in sides
+        ]

@@ -6,12 +6,14 @@ from catsgame.rules.levels import Level
 from catsgame.rules.position import Mark, Position
 from catsgame.runtime.languages import Language
 from catsgame.terminal import review
-from catsgame.terminal.notation import BadMove, read_move
+from catsgame.terminal.notation import read_move
 from catsgame.terminal.screen import Screen
 from catsgame.variants import coach, replay, variant_of
 from catsgame.variants.ai import checked_seconds, choose_move, is_unbeatable, parse_level, warm_up
 from catsgame.variants.coach_words import hint_text
 from catsgame.variants.names import level_name, line_name
+from catsgame.variants.shared.notation import BadNotation
+from catsgame.variants.transcripts import write_game
 
 
 def play(
@@ -102,7 +104,7 @@ class _Game:
     def _move(self, text: str) -> None:
         try:
             self.moves.append(read_move(self.tr, self.position, text))
-        except BadMove as problem:
+        except BadNotation as problem:
             self.screen.say(str(problem), "yellow")
         else:
             self._advance()
@@ -149,8 +151,11 @@ class _Game:
         self.screen.say(tr("To play it, type: {digits}", digits=digits), "dim")
 
     def _review(self) -> None:
-        analysis = review.analyse(self.tr, self.screen, self.variant.key, self.moves, self.seconds)
+        with review.progress_bar(self.tr, self.screen) as progress:
+            seconds = coach.review_seconds(self.seconds)
+            analysis = coach.review(self.variant.key, self.moves, seconds, progress)
         review.step_through(self.tr, self.screen, analysis)
+        self.screen.say(write_game(self.variant.key, self.moves), "dim")
         self.screen.say()
         self._show_result()
 

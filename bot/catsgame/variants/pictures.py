@@ -13,7 +13,7 @@ from catsgame.drawing import palette
 from catsgame.drawing.graph import with_graph
 from catsgame.drawing.scene import Scene
 from catsgame.rules.position import Position
-from catsgame.variants import new_position, variant_of
+from catsgame.variants import new_position, replay, variant_of
 from catsgame.variants.alt_text import describe
 
 __all__ = ["board_png", "describe", "draw_board", "game_gif", "review_png"]
@@ -21,7 +21,8 @@ __all__ = ["board_png", "describe", "draw_board", "game_gif", "review_png"]
 _MOVE_MS = 800
 _QUICKEST_MOVE_MS = 450
 _GAME_MS = 20_000
-_FINAL_MS = 4000
+_PREVIEW_MS = 1000
+_FINAL_MS = 3000
 
 
 def board_png(
@@ -52,7 +53,10 @@ def review_png(
 
 
 def game_gif(variant: str, moves: Sequence[int]) -> bytes:
-    """The game on a loop, pausing at its end. Raises ValueError for an illegal move."""
+    """The game on a loop, pausing at its end. Raises ValueError for an illegal move.
+
+    It opens on the final position too, since the first frame is all that a preview shows.
+    """
     # Long games play faster, but never so fast that they flicker.
     pace = max(_QUICKEST_MOVE_MS, min(_MOVE_MS, _GAME_MS // max(1, len(moves))))
     frames = map(palette.indexed, _frames(variant, moves))
@@ -62,7 +66,7 @@ def game_gif(variant: str, moves: Sequence[int]) -> bytes:
         "GIF",
         save_all=True,
         append_images=frames,
-        duration=[pace] * len(moves) + [_FINAL_MS],
+        duration=[_PREVIEW_MS, *[pace] * (len(moves) - 1), _FINAL_MS],
         loop=0,
     )
     return file.getvalue()
@@ -76,8 +80,8 @@ def draw_board(position: Position, scene: Scene) -> Image.Image:
 def _frames(variant: str, moves: Sequence[int]) -> Iterator[Image.Image]:
     # Lighting the boards in play would make Ultimate flash, and its file several times larger.
     scene = Scene(live=False)
+    yield draw_board(replay(variant, moves), scene._replace(last_move=moves[-1] if moves else None))
     position = new_position(variant)
-    yield draw_board(position, scene)
     for move in moves:
         position = position.play(move)
         yield draw_board(position, scene._replace(last_move=move))

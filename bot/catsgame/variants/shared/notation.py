@@ -23,6 +23,10 @@ PLACES = (
 )
 
 
+class BadNotation(Exception):
+    """Its text tells the player what is wrong with what they typed."""
+
+
 class Notation(ABC, Generic[P_contra]):
     """Cells are numbered row-major over ``shape``. Names can stand alone after a colon."""
 
@@ -57,6 +61,17 @@ class Notation(ABC, Generic[P_contra]):
     def out_of_bounds(self, tr: Language, position: P_contra, cell: int) -> str:
         """Why a free cell cannot be played."""
         return tr("You can't play there.")
+
+    def link(self, moves: Sequence[int]) -> str | None:
+        """The game on a site that is known for this variant, if there is one."""
+        return None
+
+    def read_link(self, tr: Language, text: str) -> Position | list[str] | None:
+        """What such a link in ``text`` holds: a position, or moves such as ``x40``.
+
+        None if there is no such link. Raises BadNotation for a broken one.
+        """
+        return None
 
     def your_turn(self, tr: Language, position: P_contra) -> str:
         return tr("Your turn as {mark}.", mark=position.turn)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from catsgame.runtime.languages import Language, msgid
 from catsgame.variants.shared.notation import PLACES, Notation, line_between
+from catsgame.variants.ultimate import links
 from catsgame.variants.ultimate.rules import UltimatePosition
 
 _BOARDS = (
@@ -49,6 +50,12 @@ class UltimateNotation(Notation[UltimatePosition]):
         if position.forced_board is None:
             return tr("That board is finished: {board}.", board=board_name(tr, cell // 9))
         return tr("You have to play in: {board}.", board=board_name(tr, position.forced_board))
+
+    def link(self, moves: Sequence[int]) -> str:
+        return links.write(moves)
+
+    def read_link(self, tr: Language, text: str) -> UltimatePosition | list[str] | None:
+        return links.read(tr, text)
 
     def your_turn(self, tr: Language, position: UltimatePosition) -> str:
         if (board := position.only_board()) is None:

@@ -1,0 +1,226 @@
+"""Games as text: every way to write one reads back, and no text does worse than be refused."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from catsgame.runtime.languages import ENGLISH, languages
+from catsgame.variants import VARIANTS, new_position, replay
+from catsgame.variants.names import cell_name, variant_name
+from catsgame.variants.shared.notation import BadNotation
+from catsgame.variants.transcripts import (
+    MOST_CHARACTERS,
+    exports,
+    read_game,
+    read_numbers,
+    write_game,
+)
+from catsgame.variants.ultimate.links import state_of
+from tests.variants.positions import ULTIMATE_FREE, random_game
+
+seeded = settings(deadline=None, derandomize=True)
+SEPARATORS = [" ", ",", ", ", ";", " ; ", "\n", "\r\n", "\t", " - ", "-", "/", " | ", " → ", "、"]
+NUMBERINGS = ["{}. ", "{}) ", "{}: ", "{}.", "{})", "({}) ", "#{} ", "Move {}: "]
+START = "0" * 90 + "190"
+
+
+def read(text, variant=None):
+    return read_game(ENGLISH, text, variant, "classic")
+
+
+@st.composite
+def games(draw, variants=tuple(VARIANTS)):
+    variant = draw(st.sampled_from(variants))
+    moves = random_game(variant, draw(st.integers(0, 10_000)))
+    return variant, tuple(moves[: len(moves) - draw(st.integers(0, len(moves) - 1))])
+
+
+@st.composite
+def writings(draw):
+    """A game, and one of the ways in which somebody might write it down."""
+    variant, moves = draw(games())
+    notation, tr = VARIANTS[variant].notation, draw(st.sampled_from(list(languages().values())))
+    spell = draw(
+        st.sampled_from(
+            [
+                notation.digits,
+                lambda move: notation.digits(move).replace(" ", ""),
+                lambda move: notation.cell_name(tr, move),
+            ]
+        )
+    )
+    mark = draw(st.sampled_from(["", "{}", "{} ", "{}: "]))
+    numbering, per_number = draw(st.sampled_from(["", *NUMBERINGS])), draw(st.integers(1, 2))
+    items = [
+        (numbering.format(n // per_number + 1) if n % per_number == 0 else "")
+        + (mark.format("XO"[n % 2]) + " " * spell(move)[0].isalpha() if mark else "")
+        + spell(move)
+        for n, move in enumerate(moves)
+    ]
+    case = draw(st.sampled_from([str, str.upper, str.lower, str.title]))
+    return variant, moves, case(draw(st.sampled_from(SEPARATORS)).join(items))
+
+
+@given(writings())
+@settings(seeded, max_examples=300)
+def test_any_separator_case_numbering_or_language_gives_the_same_game(writing):
+    variant, moves, text = writing
+    assert read(text, variant) == (new_position(variant), moves)
+
+
+@given(games())
+@seeded
+def test_an_export_reads_back_with_no_variant_given(game):
+    variant, moves = game
+    for text in exports(variant, moves):
+        assert read(text) == (new_position(variant), moves)
+    assert read_numbers(ENGLISH, str(list(moves)), variant).moves == moves
+
+
+@given(games(["ultimate"]))
+@seeded
+def test_a_link_to_a_position_reads_back(game):
+    position = replay(*game)
+    assert read(f"https://uttt.ai/init?state={state_of(position)}") == (position, ())
+
+
+def test_links_are_written_as_the_site_writes_them():
+    assert exports("ultimate", [40, 36, 8, 80]) == [
+        "ultimate: 55 51 19 99",
+        "https://uttt.ai/init?actions=x40o36x8o80",
+    ]
+    assert state_of(new_position("ultimate")) == START
+    state = state_of(replay("ultimate", ULTIMATE_FREE))
+    assert (state[:9], state[36], state[81:]) == ("000111000", "2", "100000000190")
+
+
+@pytest.mark.parametrize(
+    ("variant", "text", "moves"),
+    [
+        *[
+            ("classic", text, (4, 0, 8))
+            for text in [
+                "519",
+                "5.1.9.",
+                "５　１　９",
+                "1. 5 1... 1 2. 9",
+                "1 - 5, 2 - 1, 3 - 9",
+                "1 centre 2 top left 3 bottom right",
+                "2 2, 1 1, 3 3",
+                "(2,2) (1,1) (3,3)",
+                "1) (2,2) 2) (1,1) 3) (3,3)",
+                "22 11 33",
+                "Center, then top-left and 9.",
+                "\ufeff5\u00a01\u200b9",
+                "`5 1 9`",
+                "中央 左上 右下",
+                "centre, en haut a gauche, unten rechts",
+            ]
+        ],
+        ("classic", "1.5.2.9", (0, 4, 1, 8)),
+        ("classic", "1 2, 3 5", (0, 1, 2, 4)),
+        ("classic", "左 上", (3, 1)),
+        ("4x4", "1.1 2.2 3.3", (0, 5, 10)),
+        ("4x4", "1-1, 2-2", (0, 5)),
+        ("4x4", "1. satır, 2. sütun 2. SATIR, 1. SÜTUN", (1, 4)),
+        ("4x4x4", "1. 1.2.3 2. 4.4.4", (6, 63)),
+        ("4x4x4", "1.1.1 2.2.2", (0, 21)),
+        ("ultimate", "5 5, 1, 9", (40, 36, 8)),
+        ("ultimate", "55 1 9", (40, 36, 8)),
+        ("ultimate", "centre board, centre; top left; bottom right", (40, 36, 8)),
+        (None, "centre board, centre", (40,)),
+        (None, "layer 1, row 2, column 3", (6,)),
+        (None, "see <HTTPS://WWW.UTTT.AI/init?actions=X40O36>.", (40, 36)),
+        (None, "[game](https://uttt.ai/init?from=me&actions=x40%6F36#top)", (40, 36)),
+        (None, "uttt.ai/init?actions=x40o36.", (40, 36)),
+    ],
+)
+def test_games_as_people_write_them(variant, text, moves):
+    assert read(text, variant).moves == moves
+
+
+def test_a_variant_may_be_named_in_any_language():
+    for tr in languages().values():
+        for key in VARIANTS:
+            assert read(f"{variant_name(tr, key)}: {cell_name(tr, key, 1)}") == (
+                new_position(key),
+                (1,),
+            )
+
+
+@pytest.mark.parametrize(
+    ("variant", "text", "problem"),
+    [
+        (None, "5 1 5", "Move 3, “5”: That cell is taken: centre"),
+        (None, "2 2", "Move 2, “2”: That cell is taken"),
+        (None, "1. 5 2. 9 3. 5", "Move 3, “5”: That cell is taken"),
+        (None, "5, 10", "Move 2, “10”: That is not a cell in this variant: Classic"),
+        (None, "5 banana 1", "Move 2, “banana”"),
+        (None, "1 4 2 5 3 6", "Move 6, “6”: The game is over"),
+        (None, "X5 X1", "Move 2, “1”: It is O who moves"),
+        (None, "5 1 x", "Move 3, “x”"),
+        (None, " ?! ", "no moves"),
+        ("4x4", "2 3, 1, 4 4", "Move 2, “1”"),
+        ("4x4", "1 1, 5 1", "Move 2, “5 1”"),
+        ("4x4", "misere: 5", "is Misère, but the variant was given as 4×4"),
+        ("vanishing", "1 2 3 4 6 9 1", "Move 7, “1”: That mark vanishes next"),
+        ("ultimate", "5 5 1 1", "Move 2, “1 1”: You have to play in: centre board"),
+        ("classic", "https://uttt.ai/init?actions=x40", "is Ultimate"),
+        (None, "https://uttt.ai/init?actions=x40o0", "Move 2, “o0”: You have to play in"),
+        (None, "https://uttt.ai/init?actions=x40x36", "Move 2, “x36”: It is O"),
+        (None, "https://uttt.ai/init?actions=x40o81", "Move 2, “o81”.* from 0 to 80"),
+        (None, "https://uttt.ai/init?actions=x40o", "Move 2, “o”"),
+        (None, "https://uttt.ai/", "holds no game"),
+        (None, "https://uttt.ai.example/init?actions=x40", "no others"),
+        (None, "https://not-uttt.ai/init?actions=x40", "no others"),
+        (None, f"uttt.ai/init?state={START[1:]}", "93 digits"),
+        (None, f"uttt.ai/init?state=11{START[2:]}", "not taken turns"),
+        (None, f"uttt.ai/init?state={START[:81]}1{START[82:]}", "don't match"),
+        (None, f"uttt.ai/init?state={START[:-1]}1", "don't match"),
+        (None, f"uttt.ai/init?state=111220000{START[9:81]}100000000200", "don't match"),
+        (None, "5" * (MOST_CHARACTERS + 1), "too long"),
+    ],
+)
+def test_a_bad_game_is_refused_with_its_cause_and_place(variant, text, problem):
+    with pytest.raises(BadNotation, match=problem):
+        read(text, variant)
+
+
+@pytest.mark.parametrize("text", ["4,-1", "4,9", "4,1.0", "4,one", "4,4"])
+def test_a_bad_integer_is_refused_with_its_place(text):
+    with pytest.raises(BadNotation, match=f"Move 2, “{text[2:]}”"):
+        read_numbers(ENGLISH, text, "classic")
+
+
+def test_the_limit_has_room_for_the_longest_game_in_any_language():
+    for tr in languages().values():
+        longest = max(len(cell_name(tr, "ultimate", cell)) for cell in range(81))
+        assert 81 * (len("81. X: ") + longest + len(", ")) <= MOST_CHARACTERS
+
+
+PIECES = [
+    *"0123456789xoXO²٣#().:`\0", *SEPARATORS, "55", "centre", "board", "row", "top left", "4x4",
+    "ultimate", "move", "```", "https://uttt.ai/init?", "actions=", "state=", "&", "%", START,
+]  # fmt: skip
+
+
+@st.composite
+def damaged(draw):
+    text = draw(st.sampled_from(exports(*draw(games()))))
+    at = draw(st.integers(0, len(text)))
+    return text[:at] + draw(st.sampled_from(["", *PIECES])) + text[at + draw(st.integers(0, 2)) :]
+
+
+@given(
+    st.text() | st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | damaged(),
+    st.sampled_from([None, *VARIANTS]),
+)
+@settings(seeded, max_examples=300)
+def test_any_text_is_a_legal_game_or_is_refused_briefly(text, variant):
+    try:
+        game = read(text, variant)
+    except BadNotation as problem:
+        assert len(str(problem)) < 300  # noqa: PT017
+        return
+    assert variant in (None, game.variant)
+    assert read(write_game(game.variant, game.moves)).moves == game.moves
