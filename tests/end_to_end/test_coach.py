@@ -4,7 +4,7 @@ import threading
 import pytest
 from PIL import Image
 
-from catsgame.features.coach import commands as reviews
+from catsgame.features.coach import progress
 from catsgame.variants import coach
 from tests.end_to_end.table import (
     ALICE,
@@ -26,7 +26,7 @@ EDGE_LOSES = [4, 1, 0, 8, 6, 3, 2]
 
 @pytest.fixture(autouse=True)
 def no_progress_screen(monkeypatch):
-    monkeypatch.setattr(reviews, "FIRST_PROGRESS_SECONDS", 60)
+    monkeypatch.setattr(progress, "FIRST_PROGRESS_SECONDS", 60)
 
 
 async def test_a_hint_is_private_gives_its_reason_and_plays_nothing(table):
@@ -90,17 +90,20 @@ async def test_the_command_suggests_ones_own_recent_games_here(table, fake):
         assert "no finished game" in private(await table.slash(ALICE, "ttt review", game=typed))
 
 
-async def test_a_long_review_shows_progress_and_delays_no_live_game(table, monkeypatch):
-    go, analyse = threading.Event(), coach.review
+async def test_a_long_review_shows_progress_is_done_once_and_delays_no_live_game(
+    table, monkeypatch
+):
+    go, analyse, begun = threading.Event(), coach.review, []
 
-    def halting(variant, moves, seconds, progress):
-        progress(1, 2)
+    def halting(variant, moves, seconds, advance):
+        begun.append(moves)
+        advance(0.5)
         go.wait(60)
-        return analyse(variant, moves, seconds, progress)
+        return analyse(variant, moves, 0.05, advance)
 
     monkeypatch.setattr(coach, "review", halting)
-    monkeypatch.setattr(reviews, "FIRST_PROGRESS_SECONDS", 0)
-    monkeypatch.setattr(reviews, "PROGRESS_SECONDS", 0.05)
+    monkeypatch.setattr(progress, "FIRST_PROGRESS_SECONDS", 0)
+    monkeypatch.setattr(progress, "PROGRESS_SECONDS", 0.05)
     fake = table.fake
     board = await table.played(random_moves("ultimate", 3)[0], variant="ultimate")
     live = await table.start(variant="ultimate", level="easy", side="O")
@@ -111,8 +114,12 @@ async def test_a_long_review_shows_progress_and_delays_no_live_game(table, monke
     free = next(c for c in controls(live, "move") if c["label"] not in ("X", "O"))
     await fake.press(ALICE, live, free["custom_id"])
     assert len((await table.game(live)).moves) == 3
+    opponents = (await fake.press(BOB, board, button)).message
+    await table.shows(opponents, "Analysing")
     go.set()
-    await table.shows(review, "engine's estimate")
+    for shown in review, opponents:
+        await table.shows(shown, "engine's estimate")
+    assert len(begun) == 1
 
 
 async def eventually_private(fake, interaction):

@@ -22,18 +22,25 @@ T = TypeVar("T")
 
 LEAST_SECONDS = 0.02
 REVIEW_QUEUE = 16
-NICENESS = 5
+# A review takes a set time, so a few share the processor and are all on time, if less deep.
+LARGE_REVIEW_THREADS = 4
+NICENESS, LARGE_REVIEW_NICENESS = 5, 12
 
 
 class Lane:
     def __init__(
-        self, name: str, threads: int, capacity: int, observe: Callable[[str, float], None]
+        self,
+        name: str,
+        threads: int,
+        capacity: int,
+        observe: Callable[[str, float], None],
+        niceness: int = NICENESS,
     ) -> None:
         self.name = name
         self._threads = threads
         self._capacity = capacity
         self._observe = observe
-        self._pool = ThreadPoolExecutor(threads, f"catsgame-{name}", _yield_to_presses)
+        self._pool = ThreadPoolExecutor(threads, f"catsgame-{name}", _give_way, (niceness,))
         self._jobs: set[Future[Any]] = set()
 
     def __len__(self) -> int:
@@ -78,7 +85,9 @@ class Executor:
         self._small = Lane("small", 1, queue, observe)
         self.large = Lane("large", threads, queue, observe)
         self._small_reviews = Lane("small_review", 1, REVIEW_QUEUE, observe)
-        self._large_reviews = Lane("large_review", 1, REVIEW_QUEUE, observe)
+        self._large_reviews = Lane(
+            "large_review", LARGE_REVIEW_THREADS, REVIEW_QUEUE, observe, LARGE_REVIEW_NICENESS
+        )
         self.lanes = (self._small, self.large, self._small_reviews, self._large_reviews)
 
     def has_engine(self, variant: str) -> bool:
@@ -101,8 +110,8 @@ class Executor:
             lane.close()
 
 
-def _yield_to_presses() -> None:
-    """On a busy machine, a search should lose depth before a press loses time."""
+def _give_way(niceness: int) -> None:
+    """On a busy machine, a review loses depth, and then a live search, before a press waits."""
     if sys.platform == "linux":  # the only system on which this is for the calling thread alone
         with suppress(OSError):
-            os.nice(NICENESS)
+            os.nice(niceness)

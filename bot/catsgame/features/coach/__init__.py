@@ -1,1 +1,1 @@
-"""Hints, reviews and shared games."""
+"""Hints, reviews, the analysis of pasted games, and shared games."""

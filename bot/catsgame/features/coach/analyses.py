@@ -1,31 +1,43 @@
-"""Hints and reviews, with at most one heavy job per user at a time."""
+"""The coach's work in threads, with at most one heavy job per user at a time."""
 
-import threading
-from collections.abc import Callable, Iterator
+import asyncio
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar, cast
 
 from cachetools import LRUCache
 
 from catsgame.games.executor import Executor
-from catsgame.games.game import Game
 from catsgame.games.refusals import Refusal, Why
-from catsgame.rules.coaching import Hint, Review
+from catsgame.rules.coaching import Hint, Outlook, Review
 from catsgame.rules.position import Position
 from catsgame.variants import coach
+from catsgame.variants.coach import Progress
 
 T = TypeVar("T")
 
 HINT_SECONDS = 0.5
-REVIEW_SECONDS_PER_MOVE = 0.1
+REMEMBERED = 256
+
+
+@dataclass(slots=True)
+class _Job:
+    task: asyncio.Task[Any]
+    watchers: list[Progress]
 
 
 class Analyses:
+    """A ``progress`` function is called from another thread."""
+
     def __init__(self, executor: Executor, seconds: float) -> None:
+        self.has_engine = executor.has_engine
         self._executor = executor
         self._seconds = seconds
         self._working_for: set[int] = set()
-        self._reviews: LRUCache[int, Review] = LRUCache(128)
+        self._jobs: dict[Hashable, _Job] = {}
+        self._results: LRUCache[Hashable, Any] = LRUCache(REMEMBERED)
 
     async def hint(self, position: Position, user: int) -> Hint:
         lane = self._executor.for_play(position.variant)
@@ -34,37 +46,54 @@ class Analyses:
             return await lane.run(lambda: coach.hint(position, lane.share_of(seconds)))
 
     async def review(
-        self, game: Game, user: int, progress: Callable[[int, int], None]
-    ) -> Review | None:
-        """None if the engine is off. ``progress(done, total)`` is called from another thread."""
-        _require_reviewable(game)
-        if not self._executor.has_engine(game.variant):
-            return None
-        if game.id in self._reviews:
-            return self._reviews[game.id]
-        lane = self._executor.for_review(game.variant)
-        seconds = min(self._seconds, REVIEW_SECONDS_PER_MOVE)
-        abandoned = threading.Event()
+        self, variant: str, moves: tuple[int, ...], user: int, progress: Progress
+    ) -> Review:
+        work = partial(coach.review, variant, moves)
+        return await self._once((variant, moves), variant, work, user, progress)
 
-        def advance(done: int, total: int) -> None:
-            if abandoned.is_set():
-                raise InterruptedError
-            progress(done, total)
+    async def outlook(self, position: Position, user: int, progress: Progress) -> Outlook:
+        work = partial(coach.outlook, position)
+        return await self._once(position, position.variant, work, user, progress)
 
-        try:
-            with self._alone(user):
-                review = await lane.run(
-                    lambda: coach.review(game.variant, game.moves, lane.share_of(seconds), advance)
-                )
-        finally:
-            abandoned.set()  # so that a shutdown does not wait for the rest
-        return self._reviews.setdefault(game.id, review)
-
-    async def run_drawing(self, game: Game, user: int, job: Callable[[], T]) -> T:
+    async def run_drawing(self, variant: str, user: int, job: Callable[[], T]) -> T:
         """Run a slow drawing of a finished game where it cannot delay a live one."""
-        _require_reviewable(game)
         with self._alone(user):
-            return await self._executor.for_review(game.variant).run(job)
+            return await self._executor.for_review(variant).run(job)
+
+    async def _once(
+        self,
+        key: Hashable,
+        variant: str,
+        work: Callable[[float, Progress], T],
+        user: int,
+        progress: Progress,
+    ) -> T:
+        """Both players often ask at once. They share one job, which ends when nobody waits."""
+        if key in self._results:
+            return cast(T, self._results[key])
+        with self._alone(user):
+            job = self._jobs[key] = self._jobs.get(key) or self._start(variant, work)
+            job.watchers.append(progress)
+            try:
+                self._results[key] = await asyncio.shield(job.task)
+                return cast(T, self._results[key])
+            finally:
+                job.watchers.remove(progress)
+                if not job.watchers:
+                    self._jobs.pop(key).task.cancel()
+
+    def _start(self, variant: str, work: Callable[[float, Progress], object]) -> _Job:
+        lane, watchers = self._executor.for_review(variant), list[Progress]()
+        seconds = coach.review_seconds(self._seconds)
+
+        def advance(share: float) -> None:
+            if not watchers:  # so that a shutdown does not wait for the rest
+                raise InterruptedError
+            for watcher in tuple(watchers):
+                watcher(share)
+
+        running = lane.run(lambda: work(lane.share_of(seconds), advance))
+        return _Job(asyncio.create_task(running), watchers)
 
     @contextmanager
     def _alone(self, user: int) -> Iterator[None]:
@@ -75,10 +104,3 @@ class Analyses:
             yield
         finally:
             self._working_for.remove(user)
-
-
-def _require_reviewable(game: Game) -> None:
-    if not game.ending:
-        raise Refusal(Why.NOT_OVER)
-    if not game.moves:
-        raise Refusal(Why.NOTHING_TO_REVIEW)

@@ -12,6 +12,7 @@ from catsgame.games.refusals import Refusal, Why
 from catsgame.games.servers import Servers
 from catsgame.games.service import Games
 from catsgame.rules.levels import Level
+from catsgame.rules.position import Mark
 from catsgame.rules.time_controls import CLOCKS
 from catsgame.variants import VARIANTS
 
@@ -39,6 +40,12 @@ class Starting:
         require_visible(reply, against_ai=options.against_ai)
         game = await self._lobby.start(reply.place, reply.user, options)
         await self._publisher.open(reply, game, await self._notifications.whom_to_notify(game))
+
+    async def practise(
+        self, reply: Reply, variant: str, opening: tuple[int, ...], side: Mark
+    ) -> None:
+        """Play the AI from an unfinished position, under the same rules as any other start."""
+        await self.start(reply, Options(variant=variant, side=side, opening=opening))
 
     async def accept(self, reply: Reply, button: ButtonId) -> None:
         game = await self._games.pressed(reply.press_on(button.game))
