@@ -79,8 +79,8 @@ Not modelled
     Modals, embeds, polls, using a message's context menu or an Entry Point, per-server commands,
     application emojis, the full list of Unicode emoji, permission overwrites (but for the bot's
     own, which gives it the ``app_permissions`` of the ``Place``), hiding a command by
-    ``default_member_permissions``, an app installed both
-    ways at once, creating and joining threads, nicknames, searching members by name, message
+    ``default_member_permissions``, an app installed both ways at once, joining threads, making one
+    without a message, nicknames, searching members by name, message
     events other than deletion, latency on the gateway, limits on identifies, closing a connection
     for missed heartbeats, downloads and zstd (plain text frames are sent instead). Unknown routes
     land in ``errors``. Error 50035 has Discord's shape, but its own wording only for emojis and
@@ -105,6 +105,7 @@ from .model import (
     COMMAND,
     COMPONENT,
     CONTAINER,
+    CREATE_THREADS,
     DEFER_REPLY,
     DEFER_UPDATE,
     EMBED,
@@ -158,7 +159,8 @@ from .rate_limits import RateLimits
 __all__ = [
     "ACK_SECONDS", "ADMINISTRATOR", "ALL_PERMISSIONS", "APP_ID", "APP_PERMISSIONS", "ATTACH",
     "AUTOCOMPLETE", "BOT", "BUTTON", "CHANNEL_SELECT", "CHOICES", "COMMAND", "COMPONENT",
-    "CONTAINER", "DEFER_REPLY", "DEFER_UPDATE", "EMBED", "EPHEMERAL", "GALLERY", "GUILD",
+    "CONTAINER", "CREATE_THREADS",
+    "DEFER_REPLY", "DEFER_UPDATE", "EMBED", "EPHEMERAL", "GALLERY", "GUILD",
     "IN_BOT_DM", "IN_GUILD", "IN_PRIVATE_CHANNEL", "LOADING", "MANAGE_GUILD", "MANAGE_MESSAGES",
     "MANAGE_ROLES",
     "MANAGE_THREADS", "MEMBER_PERMISSIONS", "MENTIONABLE_SELECT", "MENTION_EVERYONE",

@@ -30,15 +30,19 @@ async def require_may_play(reply: Reply, servers: Servers) -> None:
     server = await servers.settings(reply.guild_id)
     if not (server.channels or server.roles):
         return
-    interaction = reply.interaction
-    server = without_deleted(server, interaction.guild)
-    channel = interaction.channel
-    channel_id = channel.parent_id if isinstance(channel, discord.Thread) else reply.channel_id
-    if server.channels and channel_id not in server.channels:
-        raise Refusal(Why.CHANNEL_NOT_ALLOWED, ids=server.channels)
+    require_allowed_channel(reply, server)
+    server = without_deleted(server, reply.interaction.guild)
     member = await _member_with_roles(reply) if server.roles else None
     if member and {role.id for role in member.roles}.isdisjoint(server.roles):
         raise Refusal(Why.ROLE_NOT_ALLOWED, ids=server.roles)
+
+
+def require_allowed_channel(reply: Reply, server: ServerSettings) -> None:
+    allowed = without_deleted(server, reply.interaction.guild).channels
+    channel = reply.interaction.channel
+    channel_id = channel.parent_id if isinstance(channel, discord.Thread) else reply.channel_id
+    if allowed and channel_id not in allowed:
+        raise Refusal(Why.CHANNEL_NOT_ALLOWED, ids=allowed)
 
 
 def require_may_post(reply: Reply) -> None:

@@ -14,6 +14,11 @@ def plain(words: str) -> str:
     return " ".join(_UNWANTED.sub("", " ".join(words.split())).split())
 
 
+def unescaped(words: str) -> str:
+    """For a picture. The invisible characters that ``escaped`` adds are left in."""
+    return re.sub(r"\\(.)", r"\1", words)
+
+
 def escaped(words: str) -> str:
     """For a message's text. It is at most twice as long, and two characters more."""
     words = _TRIGGERS.sub("\u200b", _MARKUP.sub(r"\\\g<0>", plain(words)))

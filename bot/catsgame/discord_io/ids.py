@@ -35,6 +35,15 @@ class Action(StrEnum):
     VARIANT = "variant"  # a select: the same opponent, in another variant
     FRIEND = "friend"  # a user select: challenge them to this variant
     REVIEW = "review"
+    NEXT = "next"  # after a tournament's game: where the player goes from here
+    # About a tournament, whose id is in the place of a game's
+    JOIN = "join"
+    WITHDRAW = "withdraw"
+    BEGIN = "begin"
+    STANDINGS = "standings"  # turn: the page
+    MANAGE = "manage"
+    EXPEL = "expel"  # a user select, and then a button whose argument is that user
+    CALL_OFF = "calloff"  # asks first, unless its argument is yes
     # In private messages, about a game
     # A pasted game has no id, so a review's buttons carry it in the argument, after a dot.
     STEP = "step"  # turn: how many moves to show

@@ -18,9 +18,9 @@ _TEXT = ComponentType.text_display.value
 NO_MENTIONS = AllowedMentions.none()
 
 
-def mentioning(user: int) -> AllowedMentions:
+def mentioning(*users: int) -> AllowedMentions:
     return AllowedMentions(
-        everyone=False, roles=False, users=[discord.Object(user)], replied_user=False
+        everyone=False, roles=False, users=[*map(discord.Object, users)], replied_user=False
     )
 
 

@@ -50,6 +50,28 @@ _WORDS = {
         " You can still play the AI here."
     ),
     Why.VARIANT_OFF: msgid("That variant is switched off on this bot."),
+    Why.NO_SUCH_TOURNAMENT: msgid("I can't find that tournament."),
+    Why.ROUNDS_WITHOUT_SWISS: msgid("`rounds` is for a Swiss. Leave it out, or change `format`."),
+    Why.MINUTES_WITHOUT_ARENA: msgid(
+        "`minutes` is how long an arena lasts. For the time until the start, use `starts_in`."
+    ),
+    Why.ARENA_WITH_DAILY_CLOCK: msgid("An arena is too short for a day a move. Change `clock`."),
+    Why.CANNOT_HOLD_TOURNAMENT: msgid(
+        "A tournament's boards are posted by me, so I need the View Channel and Send Messages"
+        " permissions here. In a thread, that is Send Messages in Threads."
+    ),
+    Why.TOO_MANY_TOURNAMENTS: msgid(
+        "A server can have {count} tournaments at a time. Wait for one to end, or cancel it."
+    ),
+    Why.TOURNAMENT_FULL: msgid("This tournament is full: it has {count} players."),
+    Why.TOO_FEW_ENTRANTS: msgid("It takes two players to start. Wait for more to join."),
+    Why.TOURNAMENT_BEGUN: msgid("This tournament has already begun."),
+    Why.ENTRIES_CLOSED: msgid("It's too late to join this tournament."),
+    Why.TOURNAMENT_OVER: msgid("This tournament is over."),
+    Why.NOT_ENTERED: msgid("You aren't in this tournament."),
+    Why.NOT_AN_ENTRANT: msgid("That member isn't in this tournament."),
+    Why.KNOCKED_OUT: msgid("You have been knocked out of this tournament."),
+    Why.REMOVED_FROM_TOURNAMENT: msgid("You have been removed from this tournament."),
     Why.TOO_MANY_GAMES: msgid(
         "You have reached your limit of games. Finish one first: `/ttt games` lists them."
     ),

@@ -6,6 +6,7 @@ deadline on that shard moves on by the gap before any clock is judged.
 
 import asyncio
 import math
+from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from catsgame.games.clocks import Clocks
@@ -23,6 +24,8 @@ MAX_DRIFT = 1.0
 # After a long outage, this many boards per shard are redrawn with their new deadlines.
 MAX_REDRAWS = 500
 
+TimeLost = Callable[[Connection, Shards, float], Awaitable[None]]  # given since when
+
 
 class _Beat(NamedTuple):
     now: float
@@ -33,6 +36,7 @@ class Uptime:
     def __init__(
         self, database: Database, clocks: Clocks, jobs: Jobs, tasks: Tasks, clock: Clock
     ) -> None:
+        self.listeners: list[TimeLost] = []  # which run as the time is given back
         self._database = database
         self._clocks = clocks
         self._jobs = jobs
@@ -51,6 +55,10 @@ class Uptime:
     def interrupted(self) -> None:
         """The database failed, so nobody on any shard could move."""
         self._beats.clear()
+
+    def hears(self, guild_id: int, shard_count: int) -> bool:
+        """Whether this server's presses reach us, and any time that it lost has been given back."""
+        return not self._was_away(shard_key(guild_id) % shard_count)
 
     async def heard_from(self, guild_id: int, shard_count: int) -> None:
         """Call before judging a press, which may be the first sign that an outage is over."""
@@ -91,6 +99,8 @@ class Uptime:
         since = now if since is None else min(since, self._lost_since.get(shard_id, since))
         if since != now:
             await extend_deadlines(connection, shard, since, now)
+            for listener in self.listeners:
+                await listener(connection, shard, since)
         redraws = MAX_REDRAWS if abs(now - since) >= MAX_SILENCE else 0
         await self._jobs.schedule(connection, await outdated_boards(connection, shard, redraws))
 

@@ -18,6 +18,7 @@ class Tasks:
     def __init__(self, metrics: Metrics) -> None:
         self._metrics = metrics
         self._running: set[asyncio.Task[Any]] = set()
+        self._is_closed = False
 
     def __len__(self) -> int:
         return len(self._running)
@@ -26,6 +27,8 @@ class Tasks:
         task = asyncio.create_task(work, name=name)
         self._running.add(task)
         task.add_done_callback(self._ended)
+        if self._is_closed:  # a last transaction can still wake the jobs
+            task.cancel()
         return task
 
     def report(self, what: str, error: BaseException, source: str = "internal") -> None:
@@ -38,6 +41,7 @@ class Tasks:
         self._metrics.count_error(source)
 
     async def close(self) -> None:
+        self._is_closed = True
         while self._running:
             for task in self._running:
                 task.cancel()
