@@ -21,7 +21,8 @@ from catsgame.discord_io.board import Look, board_screen
 from catsgame.discord_io.client import Bot
 from catsgame.discord_io.parts import Screen, text
 from catsgame.features.admin import screens as settings
-from catsgame.features.coach import screens as review
+from catsgame.features.coach.screens import answers, review
+from catsgame.features.coach.subjects import Subject
 from catsgame.features.play import screens as lists
 from catsgame.features.privacy.screens import forget_screen
 from catsgame.features.records.screens import leaderboard_screen, settlement_lines, stats_text
@@ -93,11 +94,20 @@ async def screens(tr, x, o):
         yield name, await board_screen(game, look)
     yield "ultimate-text", await board_screen(games["ultimate"], replace(look, pictures=False))
     for name, game in ("review", won), ("review-ultimate", games["ultimate-over"]):
-        judged = coach.review(game.variant, game.moves, 0.01)
-        yield (
-            name,
-            await review.review_screen(tr, game, judged, judged.turning_point, can_attach=True),
-        )
+        judged, subject = coach.review(game.variant, game.moves, 2), Subject.stored(game)
+        at = judged.turning_point or len(game.moves)
+        yield name, await review.review_screen(tr, subject, judged, at, o, can_attach=True)
+        if judged.judgements[at - 1].line:
+            yield (
+                f"{name}-line",
+                await review.line_screen(tr, subject, judged, at, 2, can_attach=True),
+            )
+    pasted = Subject("4x4x4", games["4x4x4"].moves)
+    judged = coach.review(pasted.variant, pasted.moves, 1)
+    yield "analysis", await review.review_screen(tr, pasted, judged, 14, x, can_attach=True)
+    position = games["ultimate"].position
+    outlook = coach.outlook(position, 1)
+    yield "position", await answers.position_screen(tr, position, outlook, can_attach=True)
     mine = Standing(x, "classic", 28.7, 5, 9, 3, Tally(6, 2, 1), 3, Tally(4, 9, 1), Level.HARD)
     theirs = Standing(o, "classic", 24.9, 7, 2, 1, Tally(1, 0, 1))
     rivalry = {"classic": Rivalry(Tally(1, 2, 3))}

@@ -25,7 +25,8 @@ COMMANDS = {
     "ttt games": {},
     "ttt stats": {"user": set()},
     "ttt leaderboard": {"variant": VARIANTS},
-    "ttt review": {"game": set()},
+    "ttt review": {"game": set(), "opponent": set()},
+    "ttt analyse": {"game": set(), "variant": VARIANTS},
     "ttt challenges": {"allow": set()},
     "ttt preferences": {},
     "user:Challenge to tic-tac-toe": {},
@@ -33,6 +34,7 @@ COMMANDS = {
     "ttt-admin settings": {},
     "ttt-admin end": {"player": set()},
 }
+REQUIRED = {"ttt analyse": ["game"]}
 KEYS = (
     "token database log_level games.variants games.variant games.level games.clock"
     " games.challenge_minutes games.idle_minutes limits.games_per_user limits.games_per_channel"
@@ -57,6 +59,8 @@ def test_config_keys():
         "--config file run",
         "play --variant 4x4 --level easy --side O --seconds 1 --seed 1",
         "check --config file",
+        "analyse --variant 4x4 --json --seconds 1 game",
+        "analyse --moves 4,1,0",
         "check --online",
         "backup file",
         "copy-database source target",
@@ -74,6 +78,7 @@ async def test_slash_commands(table):  # noqa: F811
         }
         for path, leaf in (leaves or {name: command}).items():
             options = leaf.get("options", [])
-            assert not any(option.get("required") for option in options)
+            required = [option["name"] for option in options if option.get("required")]
+            assert required == REQUIRED.get(path, [])
             found[path] = {o["name"]: {c["value"] for c in o.get("choices", [])} for o in options}
     assert found == COMMANDS

@@ -139,14 +139,15 @@ class Assembly:
         self.lobby = lobby = Lobby(config, database, games, servers, executor, jobs)
         presses, tokens = Presses(games, publisher, afterwords), Tokens(clock)
         pings = Notifications(database.reader, clock)
-        play.add_tictactoe(menu, Starting(games, lobby, pings, servers, publisher, presses))
+        starting = Starting(games, lobby, pings, servers, publisher, presses)
+        play.add_tictactoe(menu, starting)
         play.add_own_games(menu, OwnGames(games, publisher, tokens))
         for feature in (
             presses,
             Resigning(games, presses, tokens),
             Rules(config.games.variants, servers, painter),
             records,
-            Coach(games, Analyses(executor, config.ai.seconds), servers, painter),
+            Coach(games, Analyses(executor, config.ai.seconds), servers, painter, starting.practise),
             puzzles,
             Choices(database, games),
             Privacy(Erasure(database, games, jobs, erasers), publisher),

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from catsgame.discord_io import boundary
-from catsgame.features.coach import commands as coach_commands
+from catsgame.features.coach import progress
 from catsgame.games import ai_turns
 from catsgame.variants import pictures
 from tests.end_to_end.table import (
@@ -41,7 +41,7 @@ MUTED = replace(ALICE, permissions=MEMBER_PERMISSIONS & ~SEND)
 
 @pytest.fixture(autouse=True)
 def no_progress_screen(monkeypatch):
-    monkeypatch.setattr(coach_commands, "FIRST_PROGRESS_SECONDS", 60)
+    monkeypatch.setattr(progress, "FIRST_PROGRESS_SECONDS", 60)
 
 
 def prepare(table, user, board, cell):

@@ -4,7 +4,7 @@ import logging
 
 import pytest
 
-from catsgame.features.coach import commands as coach_commands
+from catsgame.features.coach import progress
 from tests.end_to_end.table import ALICE, BOB, X_WINS, control, controls, game_id, marks, private
 from tests.fake_discord import GUILD, Fault
 
@@ -44,7 +44,7 @@ async def test_a_refused_picture_gives_the_text_board(table, fake, caplog, refus
 async def test_a_review_falls_back_to_text_and_a_gif_is_explained(
     table, refuse_uploads, monkeypatch
 ):
-    monkeypatch.setattr(coach_commands, "FIRST_PROGRESS_SECONDS", 60)
+    monkeypatch.setattr(progress, "FIRST_PROGRESS_SECONDS", 60)
     board = await table.played(X_WINS)
     drawn = (await table.press(BOB, board, "review")).message
     refuse_uploads()
@@ -115,7 +115,7 @@ async def test_a_command_button_or_game_from_another_release_says_so(table, fake
 
 
 async def test_a_switched_off_engine_is_never_called(table, monkeypatch):
-    monkeypatch.setattr(coach_commands, "FIRST_PROGRESS_SECONDS", 60)
+    monkeypatch.setattr(progress, "FIRST_PROGRESS_SECONDS", 60)
     over = await table.played([4, 36], variant="ultimate")
     await table.resign(ALICE, over)
     live = await table.start(variant="ultimate")

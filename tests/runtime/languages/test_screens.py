@@ -13,7 +13,9 @@ from catsgame.discord_io.ids import MAX_ID, Action, parse
 from catsgame.discord_io.parts import Screen, text
 from catsgame.discord_io.refusal_words import explained
 from catsgame.features.admin import screens as settings
-from catsgame.features.coach import screens as review
+from catsgame.features.coach.finding import description
+from catsgame.features.coach.screens import answers, review
+from catsgame.features.coach.subjects import Subject
 from catsgame.features.play import screens as lists
 from catsgame.features.preferences.screens import preferences_screen
 from catsgame.features.privacy.screens import forget_screen
@@ -38,7 +40,7 @@ from catsgame.games.match import MatchScore
 from catsgame.games.preferences import Preferences
 from catsgame.games.refusals import Refusal, Why
 from catsgame.games.servers import ServerSettings
-from catsgame.rules.coaching import Hint, Judgement, Review, Value, Verdict
+from catsgame.rules.coaching import Hint, Judgement, Outlook, Review, Value, Verdict
 from catsgame.rules.levels import Level
 from catsgame.rules.position import Mark
 from catsgame.rules.time_controls import CLOCKS
@@ -46,6 +48,7 @@ from catsgame.settings import Config
 from catsgame.variants import VARIANTS, pictures
 from catsgame.variants.coach_words import hint_text
 from catsgame.variants.names import level_name
+from catsgame.variants.shared.reasons import BEST_FOUND
 from tests.fake_discord import BUTTON, ROW, V2, walk
 from tests.fake_discord.validation import validate_choices, validate_message
 from tests.variants.positions import every_reason, random_game
@@ -199,36 +202,41 @@ def test_rules_settings_and_questions(tr):
             check(settings.settings_screen(tr, Config(), server, name, EMOJI, page))
 
 
-def judgements():
+def judgements(line):
     for value in Value:
         yield Judgement(Mark.X, Verdict.KEEPS_VALUE, value, value)
     for before, after in product(Value, Value):
         if before > after:
-            yield Judgement(Mark.X, Verdict.MISTAKE, before, after, better=0)
-    yield Judgement(Mark.X, Verdict.MISSES_WIN, Value.WIN, None, better=0)
-    yield Judgement(Mark.X, Verdict.ALLOWS_WIN, None, Value.LOSS, better=0)
-    for verdict in Verdict.ENGINE_CHOICE, Verdict.REASONABLE, Verdict.DOUBTFUL:
-        yield Judgement(Mark.X, verdict, None, None, better=0)
+            yield Judgement(Mark.X, Verdict.MISTAKE, before, after, line)
+    for verdict in set(Verdict) - {Verdict.KEEPS_VALUE, Verdict.MISTAKE}:
+        yield Judgement(Mark.X, verdict, None, None, line if verdict.is_fault else ())
 
 
 async def test_reviews(tr):
-    assert {judgement.verdict for judgement in judgements()} == set(Verdict)
-    check(review.progress_screen(tr, 1))
-    for variant, can_attach in product(VARIANTS, [True, False]):
-        game = stages(variant)[-1]
-        last = len(game.moves)
-        steps = [(last - 1, judgement) for judgement in judgements()]
-        for number, judgement in [*steps, (0, steps[0][1]), (last, steps[0][1])]:
-            judged = Review(variant, game.moves, (0,) * (last + 1), 0, (judgement,) * last)
-            check(await review.review_screen(tr, game, judged, number, can_attach=can_attach))
+    check(answers.progress_screen(tr, 1))
+    for variant, pictured in ("ultimate", True), ("4x4x4", False), ("horizontal-8", True):
+        game, shown = stages(variant)[-2], {"can_attach": pictured}
+        last, line = len(game.moves), game.moves[:9]
+        outlook = Outlook(0.3, None, stages(variant)[-1].moves[-1:], BEST_FOUND)
+        check(await answers.position_screen(tr, game.position, outlook, **shown))
+        for subject in Subject(variant, game.moves, game), Subject(variant, game.moves):
+            for judgement in judgements(line):
+                scores, every = (0,) * (last + 1), (judgement,) * last
+                judged = Review(variant, game.moves, scores, 1, every, outlook)
+                check(await review.review_screen(tr, subject, judged, last, X, **shown))
+                if judgement.verdict is Verdict.ALLOWS_WIN:
+                    check(await review.review_screen(tr, subject, judged, 0, X, **shown))
+                    check(await review.line_screen(tr, subject, judged, 1, 9, **shown))
+            for why in Why.IN_A_RATED_GAME, Why.VARIANT_OFF:
+                check(await review.replay_screen(tr, subject, 1, why, **shown))
 
 
 def test_shared_games_and_autocomplete_choices(tr):
     for variant in VARIANTS:
         for game in endings(variant):
-            check(review.shared_screen(tr, game, X, b""))
+            check(answers.shared_screen(tr, game, X, b""))
             ages = [59, 59 * 60, 23 * 3600, 20 * 86_400, 300 * 86_400]
-            names = [review.review_choice(tr, against_ai(tr, game), X, NOW + age) for age in ages]
+            names = [description(tr, against_ai(tr, game), X, NOW + age) for age in ages]
             validate_choices({"choices": [{"name": name, "value": ""} for name in names]}, ())
 
 
