@@ -31,7 +31,8 @@ from catsgame.discord_io.client import Bot
 from catsgame.features.play import challenges
 from catsgame.features.play.lobby import Options
 from catsgame.features.records import tables as records
-from catsgame.features.records.leaderboard import leaderboard
+from catsgame.features.records.leaderboard import table as boards
+from catsgame.features.records.leaderboard.table import Board
 from catsgame.features.records.standings import RatingChange, Rivalry, Settlement, Standing, Tally
 from catsgame.games import table as stored
 from catsgame.games.game import AI, Game, Place
@@ -120,13 +121,16 @@ class History:
                 pair = (place.guild_id, variant, *sorted((x, o)))
                 rivalries[pair] += result if x < o else result.reversed
                 change = RatingChange(1500, 1510, False)
-                await records.add_settlement(batched, game.id, Settlement(result, (change, change)))
+                await records.add_settlement(
+                    batched, game.id, 0, Settlement(result, (change, change))
+                )
         for (guild_id, user, variant), (people, ai) in tallies.items():
             mu, rated = self._rng.gauss(25, 4), people.games
-            standing = Standing(user, variant, mu, 5, rated, rated, people, ai=ai)
+            standing = Standing(user, variant, mu, 5, rated, rated, people, ai=ai, rated_at=now)
             await records.save_standings(batched, guild_id, standing)
-        for pair, tally in rivalries.items():
-            await records.save_rivalry(batched, *pair, Rivalry(tally, tally.games))
+        for (guild_id, variant, x, o), tally in rivalries.items():
+            game = endings[variant][0].but(place=Place(guild_id, 0), x=x, o=o)
+            await records.save_rivalry(batched, game, 0, Rivalry(tally, tally.games))
         for number in range(self._live):
             (place, x, o), start = self.meeting(), new_position("classic")
             game = Game(FIRST_ID - 1 - number, place, start, x, o, Mark.X, 86_400, None)
@@ -193,7 +197,7 @@ class Subject:
                 counts[name] = await view.value(f"SELECT COUNT(DISTINCT {column}) FROM standings")
             guild_id = self.history.busiest[0].guild_id
             counts["on the longest leaderboard"] = len(
-                await records.ranking(view, guild_id, "classic", 0, 1 << 30)
+                await boards.listed(view, Board(guild_id, 0, "classic", 0), 0, 1 << 30)
             )
         return ", ".join(f"{count:,} {name}" for name, count in counts.items())
 
@@ -216,7 +220,7 @@ class Subject:
             with self.timed("press that ends it" if cell == X_WINS[-1] else "press"):
                 game = await games.change(await games.load(game.id), _move(user, cell, seen))
                 if game.ending:
-                    await records.settlement(reader, game.id)
+                    await records.settlements(reader, game.id)
                 games.shown(game)
         with self.timed("sweep"):
             await sweep(service)
@@ -238,7 +242,9 @@ class Subject:
             await records.standings(reader, place.guild_id, user)
             await records.rivalries(reader, place.guild_id, other, user)
         with self.timed(f"leaderboard{who}"):
-            await leaderboard(reader, place.guild_id, "classic", 0, user)
+            board = service.ranking.board(place.guild_id, 0, "classic")
+            await service.ranking.page(board, 0)
+            await service.ranking.own_row(board, user)
         with self.timed(f"review's autocomplete{who}"):
             await service.games.recent(user, place.guild_id, 25)
         with self.timed(f"/ttt games{who}"):

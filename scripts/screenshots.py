@@ -25,9 +25,10 @@ from catsgame.features.coach.screens import answers, review
 from catsgame.features.coach.subjects import Subject
 from catsgame.features.play import screens as lists
 from catsgame.features.privacy.screens import forget_screen
-from catsgame.features.records.screens import leaderboard_screen, settlement_lines, stats_text
+from catsgame.features.records.leaderboard.ranking import Page
+from catsgame.features.records.leaderboard.screens import leaderboard_screen
+from catsgame.features.records.screens import settlement_lines, stats_text
 from catsgame.features.records.standings import (
-    Leaderboard,
     RatingChange,
     Rivalry,
     Settlement,
@@ -112,8 +113,8 @@ async def screens(tr, x, o):
     theirs = Standing(o, "classic", 24.9, 7, 2, 1, Tally(1, 0, 1))
     rivalry = {"classic": Rivalry(Tally(1, 2, 3))}
     yield "stats", Screen(text(stats_text(tr, x, [], {"classic": mine}, rivalry)))
-    ranking = Leaderboard("classic", 0, True, [(1, mine), (2, theirs)], (2, theirs))
-    yield "leaderboard", leaderboard_screen(tr, ranking)
+    ranking = Page(0, "classic", 0, [(1, mine), (2, theirs)], has_more=True)
+    yield "leaderboard", leaderboard_screen(tr, ranking, None, (2, theirs), [], list(VARIANTS))
     yield "games", lists.own_games_screen(tr, [games["classic"], games["challenge"]], x, 1)
     yield "forget", forget_screen(tr)
     yield "rules", rules_screen(tr, "ultimate", list(VARIANTS), can_attach=True)

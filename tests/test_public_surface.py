@@ -24,7 +24,7 @@ COMMANDS = {
     "ttt puzzle": {"variant": VARIANTS - {f"horizontal-{n}" for n in (3, 4, 6, 7, 8)}},
     "ttt games": {},
     "ttt stats": {"user": set()},
-    "ttt leaderboard": {"variant": VARIANTS},
+    "ttt leaderboard": {"variant": VARIANTS, "season": set()},
     "ttt review": {"game": set(), "opponent": set()},
     "ttt analyse": {"game": set(), "variant": VARIANTS},
     "ttt challenges": {"allow": set()},
@@ -32,6 +32,8 @@ COMMANDS = {
     "user:Challenge to tic-tac-toe": {},
     "ttt forget": {},
     "ttt-admin settings": {},
+    "ttt-admin season": {},
+    "ttt-admin player": {"player": set()},
     "ttt-admin end": {"player": set()},
 }
 REQUIRED = {"ttt analyse": ["game"]}

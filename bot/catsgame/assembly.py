@@ -22,11 +22,15 @@ from catsgame.discord_io.menu import Menu
 from catsgame.discord_io.pacing import Pacer
 from catsgame.discord_io.painter import Footnotes, Painter
 from catsgame.discord_io.publisher import Publisher
+from catsgame.discord_io.roles import Roles
 from catsgame.discord_io.tokens import Tokens
 from catsgame.features.admin.commands import Admin
 from catsgame.features.admin.tidying import Tidying
 from catsgame.features.coach.analyses import Analyses
 from catsgame.features.coach.commands import Coach
+from catsgame.features.moderation import log as moderation_log
+from catsgame.features.moderation.commands import Moderation
+from catsgame.features.moderation.deeds import Deeds
 from catsgame.features.notices import table as notice_table
 from catsgame.features.notices.schedule import Schedule
 from catsgame.features.notices.sending import Notices
@@ -46,8 +50,14 @@ from catsgame.features.puzzles.bank import Bank
 from catsgame.features.puzzles.commands import Puzzles
 from catsgame.features.puzzles.posts import Posts
 from catsgame.features.puzzles.tries import Tries
-from catsgame.features.records import settling
+from catsgame.features.records import corrections, settling
 from catsgame.features.records.commands import Honours, Records
+from catsgame.features.records.leaderboard.commands import Leaderboards
+from catsgame.features.records.leaderboard.ranking import Ranking
+from catsgame.features.records.seasons.calendar import Calendar
+from catsgame.features.records.seasons.commands import Seasons
+from catsgame.features.records.seasons.crowning import Crowning
+from catsgame.features.records.seasons.finale import Finale
 from catsgame.features.rules.commands import Rules
 from catsgame.games import preferences, table
 from catsgame.games.ai_turns import AiTurns
@@ -121,19 +131,32 @@ class Assembly:
         tries = Tries(database, bank, clock, posts.solved)
         puzzles = Puzzles(database.reader, bank, tries, painter)
         servers.listeners += [posts.settings_changed]
-        records = Records(database.reader, servers, painter, honours, [puzzles.stats_lines])
+        records = Records(database.reader, painter, honours, [puzzles.stats_lines])
+        self.ranking = ranking = Ranking(database, members.presence, clock)
+        self.calendar = calendar = Calendar(database, jobs, clock)
+        honours += [Finale(database, jobs, ranking, announcer, servers).honours]
+        crowning = Crowning(database, jobs, Roles(bot, link), tasks)
         schedule = Schedule(jobs)
         notices = Notices(database, games, jobs, channels, painter)
         listeners.turns_began += [schedule.turns_began]
         listeners.ended += [
             settling.settle,
+            calendar.game_ended,
             partial(schedule.game_ended, games.clocks),
             partial(matches.go_on, games),
             Tidying(servers, jobs, publisher).game_ended,
         ]
+        listeners.voided += [corrections.take_back]
         footnotes += [records.footnotes]
         afterwords = [notices.explain]
-        erasers = [settling.erase, notice_table.erase, preferences.erase, puzzle_table.erase]
+        erasers = [
+            settling.erase,
+            notice_table.erase,
+            preferences.erase,
+            puzzle_table.erase,
+            crowning.erase,
+            moderation_log.erase,
+        ]
 
         self._menu = menu = Menu(self.boundary, config.games.variants)
         self.lobby = lobby = Lobby(config, database, games, servers, executor, jobs)
@@ -147,11 +170,18 @@ class Assembly:
             Resigning(games, presses, tokens),
             Rules(config.games.variants, servers, painter),
             records,
-            Coach(games, Analyses(executor, config.ai.seconds), servers, painter, starting.practise),
+            Coach(
+                games, Analyses(executor, config.ai.seconds), servers, painter, starting.practise
+            ),
+            Leaderboards(database.reader, ranking, servers, config.games.variants, clock),
             puzzles,
             Choices(database, games),
             Privacy(Erasure(database, games, jobs, erasers), publisher),
             Admin(config, games, servers),
+            Moderation(
+                database.reader, games, Deeds(database, games, jobs, corrections.reset_ratings)
+            ),
+            Seasons(database.reader, calendar),
         ):
             feature.add_to(menu)
 

@@ -8,7 +8,7 @@ from catsgame.discord_io.client import Bot
 from catsgame.features.admin.screens import OPEN, page_of
 from catsgame.runtime.clock import Clock
 from catsgame.settings import Config
-from tests.fake_discord import GUILD, MANAGE_GUILD, MEMBER_PERMISSIONS, User
+from tests.fake_discord import BOT, GUILD, MANAGE_GUILD, MANAGE_ROLES, MEMBER_PERMISSIONS, User
 
 ALICE, BOB, CAROL = User(11, "alice"), User(12, "bob"), User(13, "carol")
 MANAGER = User(19, "manager", permissions=MEMBER_PERMISSIONS | MANAGE_GUILD)
@@ -75,6 +75,34 @@ class Players:
         if not any(c["custom_id"].endswith(f":{setting}") for c in panel.controls()):
             await self.press(user, panel, "setting", OPEN + page_of(setting))
         return await self.press(user, panel, "setting", setting, *values)
+
+    async def moderate(self, player, deed, *values, manager=MANAGER, place=GUILD):
+        """Bar, lift or reset, and say yes. Returns the panel."""
+        panel = (await self.slash(manager, "ttt-admin player", place, player=player)).message
+        await self.press(manager, panel, "player", f"ask.{deed}", *values)
+        await self.press(manager, panel, "player", f"{deed}.{''.join(values)}")
+        return panel
+
+    async def void(self, board, player=ALICE):
+        panel = (await self.slash(MANAGER, "ttt-admin player", player=player)).message
+        await self.forge(MANAGER, panel, f"ttt:void:{game_id(board)}:0:ask.{player.id}")
+        await self.press(MANAGER, panel, "void")
+        return panel
+
+    def prize_role(self):
+        """A role that both the bot and MANAGER can grant."""
+        admin = self.fake.admin
+        prize, above = admin.add_role("champion"), admin.add_role("staff", permissions=MANAGE_ROLES)
+        for user in (BOT, MANAGER):
+            admin.give_role(user, above)
+        return prize
+
+    async def start_seasons(self, months=1, champion=None):
+        panel = (await self.slash(MANAGER, "ttt-admin season")).message
+        await self.press(MANAGER, panel, "season", "months", str(months))
+        if champion:
+            await self.press(MANAGER, panel, "season", "role", champion)
+        return panel
 
     async def resign(self, user, board):
         asked = await self.press(user, board, "giveup")
@@ -148,6 +176,12 @@ class Table(Players):
         """Wait for what a handler does after its first answer, such as a follow-up."""
         await self.assembly.boundary.idle()
         return interaction
+
+    async def end_season(self):
+        panel = (await self.slash(MANAGER, "ttt-admin season")).message
+        await self.press(MANAGER, panel, "season", "askend")
+        await self.press(MANAGER, panel, "season", "end")
+        await self.assembly.jobs.idle()
 
     async def game(self, message):
         return await self.assembly.games.find(game_id(message))

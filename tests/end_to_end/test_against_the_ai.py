@@ -52,6 +52,14 @@ async def test_a_quick_reply_comes_in_the_same_update(table):
     assert "Last move: centre" in board.text()
 
 
+async def test_a_press_shows_the_end_of_a_game_that_the_ai_is_still_searching(table, slow_ai):
+    place = Place(5000, 9 << 22, installer=ALICE)  # where only a press can redraw it
+    board = await table.start(ALICE, place, side="O")
+    await table.start(ALICE)  # to which an untouched game gives way
+    await table.move(ALICE, board, 0)
+    assert "Aborted" in board.text()
+
+
 async def test_a_slow_reply_follows_a_board_that_says_so(table, slow_ai):
     board = await table.start()
     await table.move(ALICE, board, 0)

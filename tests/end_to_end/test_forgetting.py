@@ -1,6 +1,7 @@
 """``/ttt forget`` leaves nothing behind, in any table that any feature adds."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ LOW, HIGH = User(123456789012345678, "low"), User(987654321987654321, "high")
 # Every column that is wide enough for a Discord id holds a user's, unless it is listed here.
 NOT_USERS = {
     "id", "guild_id", "shard_key", "channel_id", "message_id", "game_id", "rematch_id",
-    "application_id", "subject", "puzzle_channel",
+    "application_id", "subject", "puzzle_channel", "role_id",
 }  # fmt: skip
 KEPT = {("bars", "user_id")}  # as the privacy policy says
 
@@ -24,7 +25,8 @@ async def forget(table, user):
 
 async def leave_traces(table):
     """Have LOW and HIGH do everything that stores something about a person."""
-    for x, o in (LOW, HIGH), (HIGH, BOB), (CAROL, LOW):
+    await table.start_seasons(champion=table.prize_role())
+    for x, o in (LOW, HIGH), (HIGH, BOB), (LOW, CAROL):
         await table.press(x, await table.played(X_WINS, x, o), "rematch")
     await table.played([4, 0], HIGH, LOW)
     await table.start(LOW, Place(77))
@@ -36,6 +38,9 @@ async def leave_traces(table):
     await table.assembly.jobs.idle()
     await table.start(CAROL, opponent=HIGH)
     await table.slash(MANAGER, "ttt-admin settings")
+    await table.end_season()
+    await table.moderate(HIGH, "reset")
+    await table.moderate(User(77, "cheat"), "bar", "lifted", manager=replace(MANAGER, id=LOW.id))
 
 
 async def columns_naming(table, *users):

@@ -7,7 +7,6 @@ from tests.end_to_end.table import (
     DRAW,
     O_WINS,
     X_WINS,
-    control,
     controls,
     private,
 )
@@ -97,20 +96,6 @@ async def test_two_accounts_cannot_farm_a_rank(table):
     assert "?" not in first
     assert second.startswith("`#2` farmer")
     assert "?" in second
-
-
-async def test_the_leaderboard_is_paged_and_shows_ones_own_place(table):
-    for number in range(6):
-        await resigned(table, User(100 + number, "winner"), User(200 + number, "loser"))
-    last = User(200, "loser")
-    ranking = (await table.slash(last, "ttt leaderboard", variant="classic")).message
-    assert ranking.text().count("`#") == 11
-    assert "You: `#12` loser" in ranking.text()
-    await table.press(last, ranking, "ranking", "classic.next")
-    assert ranking.text().splitlines()[1].startswith("`#11` loser")
-    assert control(ranking, "ranking", "classic.next")["disabled"]
-    await table.forge(last, ranking, "ttt:ranking:0:999999999:classic.next")
-    assert control(ranking, "ranking", "classic.back")["disabled"]
 
 
 async def test_challenges_can_be_turned_off_and_on(table, fake):

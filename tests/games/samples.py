@@ -3,7 +3,10 @@
 import itertools
 from dataclasses import replace
 
+from catsgame.features.moderation import log
 from catsgame.features.notices import table as notices
+from catsgame.features.records.seasons import table as seasons
+from catsgame.features.records.seasons.season import Plan, Season, Stage, Title
 from catsgame.features.records.settling import settle
 from catsgame.games import bars, preferences, servers, uptime
 from catsgame.games import table as games
@@ -88,6 +91,11 @@ async def fill(database):
         await uptime.save_heartbeats(connection, Shards(2, (0, 1)), NOW)
         await connection.execute("INSERT INTO command_digests VALUES (?, 'digest')", LARGEST_ID)
         await bars.save(connection, GUILD, bars.Bar(CAROL, NOW + 60))
+        await log.add(connection, log.Entry(1, GUILD, CAROL, ALICE, log.Deed.BAR, NOW))
+        await seasons.save_plan(connection, GUILD, Plan(3, LARGEST_ID, LARGEST_ID))
+        await seasons.save(connection, Season(GUILD, 1, NOW, NOW + 1, Stage.ANNOUNCED, "classic"))
+        await seasons.add_titles(connection, GUILD, [Title(CAROL, 0, "classic", 1)])
+        await seasons.add_crown(connection, GUILD, CAROL, LARGEST_ID)
         await connection.execute("INSERT INTO unsure_posts VALUES ('season', 1, ?)", NOW)
         await connection.execute("INSERT INTO jobs VALUES ('show', 1, 0, ?, 0, 0)", NOW)
 

@@ -55,6 +55,7 @@ class Action(StrEnum):
     SHOW = "show"
     LEAVE = "leave"
     STOP = "stop"
+    VOID = "void"  # turn: the page of games; argument: ask or yes, a dot, and the panel's user
     CONCEDE = "concede"  # argument: yes or no
     GAMES = "games"  # the list again; with the argument resign, the question for that game
     # About a puzzle, whose id is in the place of a game's. For the turn, see puzzles/sitting.py
@@ -65,11 +66,14 @@ class Action(StrEnum):
     PUZZLE = "puzzle"  # another one; argument: its variant, or empty for any and on the select
     DAILY = "daily"  # on a channel's post
     # In private messages, about no game
-    RANKING = "ranking"  # turn: the page; argument: the variant, a dot and the button's name
+    RANKING = "ranking"  # turn: the page; argument: variant, control's name and the season
+    PUBLISH = "publish"  # posts that page of the leaderboard
     STATS = "stats"  # a select of variants; in place of a game, the user
     PREFER = "prefer"  # a select; argument: the preference
     FORGET = "forget"  # argument: yes or no
     SETTING = "setting"  # turn: the page of emoji; argument: the setting
+    SEASON = "season"  # turn: its number; argument: what to change or do
+    PLAYER = "player"  # in place of a game, the user; turn: the page of games; argument: the deed
 
 
 # A refused press of one of these may mean that its board is out of date.

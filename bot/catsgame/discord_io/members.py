@@ -50,7 +50,8 @@ class Members:
         """An interaction brings its user's name, so most boards need no question."""
         key = interaction.guild_id or 0, interaction.user.id
         known = self._known.get(key)
-        self._known[key] = _Known(_name(interaction.user), known.asked_at if known else -math.inf)
+        asked_at = known.asked_at if known and known.name else -math.inf
+        self._known[key] = _Known(_name(interaction.user), asked_at)
 
     async def names(self, guild_id: int, users: Iterable[int]) -> dict[int, str]:
         known = {user: self._known.get((guild_id, user)) for user in users}

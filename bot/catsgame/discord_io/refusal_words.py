@@ -109,6 +109,23 @@ _WORDS = {
         "I can't post in {channel}. Give me the View Channel and Send Messages permissions there,"
         " or choose another."
     ),
+    Why.ROLE_NOT_GRANTABLE: msgid("That role can't be handed out. Make one just for the champion."),
+    Why.ROLE_HAS_POWERS: msgid(
+        "That role has moderation powers, in the server or in a channel, so it can't be a prize."
+        " Make one just for the champion."
+    ),
+    Why.ROLE_NOT_YOURS: msgid(
+        "You can only choose a role that you could grant yourself: you need the Manage Roles"
+        " permission, and a role above that one."
+    ),
+    Why.ROLE_TOO_HIGH: msgid(
+        "That role is too high for me to grant. In the server's list of roles, drag mine above it."
+    ),
+    Why.CANNOT_MANAGE_ROLES: msgid("I need the Manage Roles permission to hand out a role."),
+    Why.SEASON_OVER: msgid("That season has ended already."),
+    Why.NO_SUCH_SEASON: msgid("This server has no such season. Pick one of the suggestions."),
+    # Translators: {when} reads like "in 20 seconds".
+    Why.JUST_PUBLISHED: msgid("A table was just published in this channel. Try again {when}."),
     Why.ALREADY_VOIDED: msgid("That game has been voided already."),
     Why.NOTHING_TO_VOID: msgid("Only a result between two people can be voided."),
     Why.UNKNOWN_BUTTON: msgid(

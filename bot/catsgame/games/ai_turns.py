@@ -31,7 +31,9 @@ class AiTurns:
         self._turns: dict[int, tuple[int, Turn]] = {}  # by game id, with the turn count
 
     def is_thinking(self, game: Game) -> bool:
-        return game.id in self._turns and self._turns[game.id][0] >= game.turn_count
+        """False once the game has ended, though its search may still be running."""
+        is_searching = game.id in self._turns and self._turns[game.id][0] >= game.turn_count
+        return is_searching and not game.ending
 
     def begin(self, game: Game) -> Turn:
         """Have the AI move, unless it is already at it. ``moved_in`` gives the result."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from catsgame.games.game import ANONYMOUS
 from catsgame.games.refusals import Refusal, Why
 from catsgame.runtime.database.base import Connection, upsert
 
@@ -12,12 +13,13 @@ _IN_FORCE = "(ends_at IS NULL OR ends_at > ?)"
 class Bar:
     user: int
     ends_at: float | None  # None until a manager lifts it
+    manager: int = ANONYMOUS
 
 
 async def find(connection: Connection, guild_id: int, user: int, now: float) -> Bar | None:
-    sql = f"SELECT ends_at FROM bars WHERE user_id = ? AND guild_id = ? AND {_IN_FORCE}"
+    sql = f"SELECT ends_at, manager_id FROM bars WHERE user_id = ? AND guild_id = ? AND {_IN_FORCE}"
     rows = await connection.fetch(sql, user, guild_id, now)
-    return Bar(user, rows[0][0]) if rows else None
+    return Bar(user, *rows[0]) if rows else None
 
 
 async def require_none(connection: Connection, guild_id: int, user: int, now: float) -> None:
@@ -27,7 +29,7 @@ async def require_none(connection: Connection, guild_id: int, user: int, now: fl
 
 
 async def in_server(connection: Connection, guild_id: int, now: float, limit: int) -> list[Bar]:
-    sql = f"SELECT user_id, ends_at FROM bars WHERE guild_id = ? AND {_IN_FORCE}"
+    sql = f"SELECT user_id, ends_at, manager_id FROM bars WHERE guild_id = ? AND {_IN_FORCE}"
     rows = await connection.fetch(f"{sql} ORDER BY user_id LIMIT ?", guild_id, now, limit)
     return [Bar(*row) for row in rows]
 
@@ -38,8 +40,8 @@ async def anywhere(connection: Connection, user: int, now: float) -> bool:
 
 
 async def save(connection: Connection, guild_id: int, bar: Bar) -> None:
-    sql = upsert("bars", "user_id, guild_id", "ends_at")
-    await connection.execute(sql, bar.user, guild_id, bar.ends_at)
+    sql = upsert("bars", "user_id, guild_id", "ends_at, manager_id")
+    await connection.execute(sql, bar.user, guild_id, bar.ends_at, bar.manager)
 
 
 async def lift(connection: Connection, guild_id: int, user: int) -> bool:
@@ -53,3 +55,7 @@ async def drop_expired(connection: Connection, guild_id: int, now: float) -> flo
     sql = "SELECT MIN(ends_at) FROM bars WHERE guild_id = ?"
     soonest: float | None = await connection.value(sql, guild_id)
     return soonest
+
+
+async def erase_manager(connection: Connection, user: int) -> None:
+    await connection.execute(f"UPDATE bars SET manager_id = {ANONYMOUS} WHERE manager_id = ?", user)

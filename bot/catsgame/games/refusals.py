@@ -82,6 +82,12 @@ class Why(Enum):
     # Managing a server
     SAME_EMOJI = auto()
     CANNOT_POST_THERE = auto()
+    ROLE_NOT_GRANTABLE = auto()
+    ROLE_HAS_POWERS = auto()
+    ROLE_NOT_YOURS = auto()
+    ROLE_TOO_HIGH = auto()
+    CANNOT_MANAGE_ROLES = auto()
+    SEASON_OVER = auto()
     ALREADY_VOIDED = auto()
     NOTHING_TO_VOID = auto()
     # Everything else
@@ -89,6 +95,8 @@ class Why(Enum):
     NO_GAME_WITH_THEM = auto()
     IN_A_RATED_GAME = auto()
     ALREADY_SHARED = auto()
+    JUST_PUBLISHED = auto()
+    NO_SUCH_SEASON = auto()
     NO_LIVE_GAMES = auto()
     # From another release
     UNKNOWN_BUTTON = auto()

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from catsgame.features.records import history
 from catsgame.features.records import tables as records
+from catsgame.features.records.leaderboard import table as leaderboard
 from catsgame.features.records.standings import Tally
 from catsgame.games import preferences, servers, uptime
 from catsgame.games import table as games
@@ -34,7 +36,8 @@ RELEASED = {
     1: "81829d3b9728e8db",
     2: "51f925cae68de416",
     3: "65bc983991253bf5",
-    4: "adf4be38811f2801",
+    4: "0d21c9bcd10225d8",
+    6: "8912cb6e30878f6b",
 }
 FORMAT_1 = Path(__file__).with_name("format_1.sql")
 NEXT = max(RELEASED) + 1
@@ -79,7 +82,9 @@ async def test_a_database_in_format_1_is_read_back_whole(location):
         won = [game for game in found if game.ending is Ending.LINE]
         assert [game.position.outcome().winner for game in won] == [game.winner for game in won]
         for game_id, *head_to_head in (row[:4] for row in dumped["settlements"]):
-            assert (await records.settlement(reader, game_id)).head_to_head == Tally(*head_to_head)
+            assert (await records.settlements(reader, game_id))[0].head_to_head == Tally(
+                *head_to_head
+            )
         for user, guild_id, variant, mu, sigma, *_ in dumped["standings"]:
             standing = (await records.standings(reader, guild_id, user))[variant]
             assert (standing.mu, standing.sigma) == (mu, sigma)
@@ -87,7 +92,11 @@ async def test_a_database_in_format_1_is_read_back_whole(location):
         assert (alice.people, alice.ai, alice.best_level) == (Tally(3, 1, 1), Tally(1), Level.EASY)
         rivalries = await records.rivalries(reader, GUILD, ALICE, BOB)
         assert rivalries["classic"].tally == Tally(2, 1, 1)
-        assert len(await records.ranking(reader, GUILD, "classic", 0, 10)) == 3
+        ranked = await leaderboard.listed(reader, leaderboard.Board(GUILD, 0, "classic", 0), 0, 10)
+        assert len(ranked) == 3
+        for standing in ranked:
+            latest = (await history.rated_games(reader, GUILD, standing, 1))[0]
+            assert standing.rated_at == latest.ended_at
         assert await servers.load(reader, GUILD) == CHOSEN
         assert not await preferences.takes_challenges(reader, ALICE)
         assert await uptime.last_seen(reader, 2, 1) == NOW

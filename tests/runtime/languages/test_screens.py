@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 
 from catsgame.discord_io import words
-from catsgame.discord_io.board import Look, board_screen, moved_screen
+from catsgame.discord_io.board import Look, board_screen, moved_screen, tidied_screen
 from catsgame.discord_io.ids import MAX_ID, Action, parse
 from catsgame.discord_io.parts import Screen, text
 from catsgame.discord_io.refusal_words import explained
@@ -16,25 +16,30 @@ from catsgame.features.admin import screens as settings
 from catsgame.features.coach.finding import description
 from catsgame.features.coach.screens import answers, review
 from catsgame.features.coach.subjects import Subject
+from catsgame.features.moderation import screens as moderation
+from catsgame.features.moderation.log import Deed, Entry
 from catsgame.features.play import screens as lists
 from catsgame.features.preferences.screens import preferences_screen
 from catsgame.features.privacy.screens import forget_screen
-from catsgame.features.records.leaderboard import PAGE_SIZE
+from catsgame.features.records.leaderboard.ranking import PAGE_SIZE, Page
+from catsgame.features.records.leaderboard.screens import leaderboard_screen, published_screen
 from catsgame.features.records.screens import (
     Detail,
-    leaderboard_screen,
     settlement_lines,
     stats_screen,
     stats_text,
 )
+from catsgame.features.records.seasons import screens as seasons
+from catsgame.features.records.seasons.season import Plan, Season, Stage, Title
+from catsgame.features.records.seasons.words import title_lines
 from catsgame.features.records.standings import (
-    Leaderboard,
     RatingChange,
     Rivalry,
     Settlement,
     Standing,
     Tally,
 )
+from catsgame.games.bars import Bar
 from catsgame.games.game import AI, ANONYMOUS, OPEN_SEAT, Ending, Game, Place
 from catsgame.games.match import MatchScore
 from catsgame.games.preferences import Preferences
@@ -81,6 +86,12 @@ def stages(variant):
         game = games[-1]
         games.append(game.move(game.player(game.position.turn), move, game.turn_count, NOW))
     return games
+
+
+SEASONS = [
+    Season(1, 999 - n, NOW - 9e6, NOW, Stage.TITLED if n else Stage.RUNNING, "4x4")
+    for n in range(24)
+]
 
 
 def against_ai(tr, game):
@@ -182,13 +193,34 @@ async def test_stats_of_all_variants_and_a_full_leaderboard(tr, streak):
         key: Standing(X, key, 60, 1, 1, 1, TALLY, streak, TALLY, level) for key in VARIANTS
     }
     rivalries = dict.fromkeys(VARIANTS, Rivalry(TALLY))
+    honours = title_lines(tr, [Title(X, 999, "horizontal-8", 1)] * 99)
     detail = Detail("horizontal-8", dict.fromkeys(Level, TALLY), [1500, 2999])
-    check(await stats_screen(tr, X, [], standings, rivalries, detail, can_attach=True))
+    check(await stats_screen(tr, X, honours, standings, rivalries, detail, can_attach=True))
     check(Screen(text(stats_text(tr, X, [], {}, {}))))
     for variant, standing in standings.items():
         row = (999_999, standing)
         for rows, own in ([row] * PAGE_SIZE, row), ([row], None), ([], None):
-            check(leaderboard_screen(tr, Leaderboard(variant, 9998, True, rows, own)))
+            page = Page(999, variant, 9998, rows, has_more=True)
+            check(leaderboard_screen(tr, page, SEASONS[0], own, SEASONS, list(VARIANTS)))
+            check(published_screen(tr, page, None, X))
+
+
+def test_seasons_and_moderation(tr):
+    check(seasons.panel_screen(tr, Plan(3, MAX_ID, MAX_ID), SEASONS[0]))
+    check(seasons.panel_screen(tr, Plan(), None))
+    check(seasons.end_screen(tr, 999, Plan(1)))
+    titles = [Title(X, 999, variant, 1) for variant in VARIANTS] * PAGE_SIZE
+    check(seasons.podium_screen(tr, SEASONS[1], titles, SEASONS[0]))
+    entries = [Entry(1, 1, X, X, deed, NOW) for deed in [*Deed, Deed.VOID]]
+    check(moderation.overview_screen(tr, [Bar(X, NOW, X)] * 21, entries))
+    over = endings("horizontal-8")
+    for bar, game in product([None, Bar(X, None), Bar(X, NOW, X)], over):
+        games = [replace(game, id=number) for number in IDS]
+        check(moderation.player_screen(tr, X, bar, games, 1, entries))
+        check(moderation.void_screen(tr, game, X, 1))
+        check(tidied_screen(tr, game))
+    for deed, length in product([Deed.BAR, Deed.LIFT, Deed.RESET], moderation.BAR_LENGTHS):
+        check(moderation.question_screen(tr, X, 1, deed, length))
 
 
 def test_rules_settings_and_questions(tr):

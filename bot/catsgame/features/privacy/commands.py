@@ -10,7 +10,7 @@ from catsgame.discord_io.parts import Screen, text
 from catsgame.discord_io.publisher import Publisher
 from catsgame.discord_io.reply import Reply
 from catsgame.features.privacy.erasure import Erasure
-from catsgame.features.privacy.screens import forget_screen
+from catsgame.features.privacy.screens import forget_screen, forgotten_screen
 
 
 class Privacy:
@@ -23,9 +23,13 @@ class Privacy:
             description=localised(lambda tr: tr("Erase everything this bot holds about you"))
         )
         async def forget(interaction: Interaction) -> None:
-            await menu.run(interaction, lambda r: r.show_privately(forget_screen(r.language)))
+            await menu.run(interaction, self.ask)
 
         menu.button(Action.FORGET, self.forget, Cost.FULL)
+
+    async def ask(self, reply: Reply) -> None:
+        is_barred = await self._erasure.keeps_a_bar(reply.user)
+        await reply.show_privately(forget_screen(reply.language, is_barred=is_barred))
 
     async def forget(self, reply: Reply, button: ButtonId) -> None:
         tr = reply.language
@@ -33,4 +37,5 @@ class Privacy:
             return await reply.update(Screen(text(tr("Nothing was erased."))))
         for game in await self._erasure.erase(reply.user, reply.guild_id):
             self._publisher.show_erased(game)
-        return await reply.update(Screen(text(tr("Done. I no longer hold anything about you."))))
+        is_barred = await self._erasure.keeps_a_bar(reply.user)
+        return await reply.update(forgotten_screen(tr, is_barred=is_barred))

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 
+from catsgame.games import bars
 from catsgame.games.game import Game
 from catsgame.games.service import Games
 from catsgame.runtime.database.base import Connection, Database
@@ -19,10 +20,14 @@ class Erasure:
     def __init__(
         self, database: Database, games: Games, jobs: Jobs, erasers: Sequence[Eraser]
     ) -> None:
+        self._reader = database.reader
         self._games = games
         self._jobs = jobs
         self._erasers = erasers
         jobs.handle(SCRUB, lambda _: database.scrub())
+
+    async def keeps_a_bar(self, user: int) -> bool:
+        return await bars.anywhere(self._reader, user, self._games.now())
 
     async def erase(self, user: int, asked_in: int) -> list[Game]:
         """``asked_in`` is a server of this process. Returns the games that were ended."""

@@ -1,1 +1,1 @@
-"""Ratings, stats and leaderboards."""
+"""Ratings, stats, leaderboards and seasons."""

@@ -1,12 +1,23 @@
 """What a player's own games say, beyond the running totals. It reads nobody else's."""
 
-from catsgame.features.records.standings import Tally
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from catsgame.features.records.standings import Standing, Tally
 from catsgame.games.game import RESULTS
 from catsgame.rules.levels import Level
-from catsgame.runtime.database.base import Connection
+from catsgame.runtime.database.base import Connection, Row
 
 GRAPHED_GAMES = 50
+LONGEST_STREAK = 1000
 _RESULTS = ", ".join(f"'{ending}'" for ending in sorted(RESULTS))
+
+
+class RatedGame(NamedTuple):
+    ended_at: float
+    game_id: int
+    rating_before: int
 
 
 async def against_levels(
@@ -28,13 +39,41 @@ async def against_levels(
     return {level: tally for level, tally in found.items() if tally.games}
 
 
-async def ratings(connection: Connection, guild_id: int, user: int, variant: str) -> list[int]:
-    """Before each of the latest rated games, oldest first. The rating today comes after them."""
+async def ratings(connection: Connection, guild_id: int, standing: Standing) -> list[int]:
+    """Before each of the latest rated games, oldest first, and then today."""
+    games = await rated_games(connection, guild_id, standing, GRAPHED_GAMES)
+    return [*(game.rating_before for game in reversed(games)), standing.rating]
+
+
+async def rated_games(
+    connection: Connection, guild_id: int, standing: Standing, limit: int
+) -> list[RatedGame]:
+    """Those on which the rating rests, so none from before a reset. Newest first."""
+    limit = min(limit, standing.rated_games)
+    rows = await _settled(
+        connection, guild_id, standing, "{}_before", "x_before IS NOT NULL", limit
+    )
+    return [RatedGame(*row) for row in rows]
+
+
+async def streak(connection: Connection, guild_id: int, standing: Standing) -> int:
+    step = "CASE WHEN winner IS NULL THEN 0 WHEN winner = UPPER('{}') THEN 1 ELSE -1 END"
+    has_result = f"ending IN ({_RESULTS})"
+    rows = await _settled(connection, guild_id, standing, step, has_result, LONGEST_STREAK)
+    steps: list[int] = [row[2] for row in rows]
+    return sum(takewhile(lambda one: one == steps[0], steps))
+
+
+async def _settled(
+    connection: Connection, guild_id: int, standing: Standing, column: str, where: str, limit: int
+) -> Sequence[Row]:
+    """The latest games against people: when, which, and ``column``, with ``{}`` for the seat."""
     seats = " UNION ALL ".join(
-        f"SELECT {seat}_before, ended_at, id FROM games JOIN settlements ON game_id = id"
-        f" WHERE {seat} = ? AND guild_id = ? AND variant = ? AND x_before IS NOT NULL"
+        f"SELECT ended_at, id, {column.format(seat)} FROM games JOIN settlements ON game_id = id"
+        f" WHERE {seat} = ? AND guild_id = ? AND variant = ? AND season = ? AND {where}"
         for seat in "xo"
     )
-    sql = f"{seats} ORDER BY ended_at DESC, id DESC LIMIT ?"
-    rows = await connection.fetch(sql, *(user, guild_id, variant) * 2, GRAPHED_GAMES)
-    return [row[0] for row in reversed(rows)]
+    key = standing.user_id, guild_id, standing.variant, standing.season
+    return await connection.fetch(
+        f"{seats} ORDER BY ended_at DESC, id DESC LIMIT ?", *key * 2, limit
+    )

@@ -29,7 +29,7 @@ def rate(
     first: Standing, second: Standing, rivalry: Rivalry, result: Tally
 ) -> tuple[Standing, Standing, Rivalry] | None:
     """The three after one game, or None if it is unrated. All from the first's side."""
-    lead = rivalry.rated_lead + result.wins - result.losses
+    lead = rivalry.rated_lead + result.lead
     if abs(lead) > MAX_RATED_LEAD:
         return None
     teams = [[_MODEL.rating(player.mu, player.sigma)] for player in (first, second)]
@@ -68,3 +68,21 @@ def without_opponent(player: Standing, changes: Iterable[RatingChange]) -> Stand
     mu = min(player.mu, max(mu_of(CEILING), player.mu - gain / POINTS_PER_MU))
     # The same person could come back as a second opponent. A rank that is earned already stays.
     return replace(player, mu=mu, rated_opponents=player.rated_opponents - player.provisional)
+
+
+def taken_back(player: Standing, change: RatingChange, *, is_anonymous: bool) -> Standing:
+    """Without one rated game. A gain above the ceiling went already if the opponent was erased."""
+    gain = change.after - change.before
+    if is_anonymous and gain > 0:
+        gain = min(change.after, CEILING) - min(change.before, CEILING)
+    return replace(
+        player,
+        mu=player.mu - gain / POINTS_PER_MU,
+        sigma=min(_MODEL.sigma, player.sigma / change.narrowing),
+        rated_games=player.rated_games - 1,
+    )
+
+
+def unrated(player: Standing) -> Standing:
+    """With a newcomer's rating."""
+    return replace(player, mu=_MODEL.mu, sigma=_MODEL.sigma, rated_games=0, rated_at=None)

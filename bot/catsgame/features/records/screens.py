@@ -1,4 +1,4 @@
-"""Stats, leaderboards, and what a finished board says of the ratings."""
+"""Stats, and what a finished board says of the ratings."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
@@ -6,11 +6,8 @@ from typing import NamedTuple
 
 from catsgame.discord_io.ids import Action, ButtonId
 from catsgame.discord_io.parts import (
-    Part,
     Picture,
     Screen,
-    button,
-    row,
     select,
     separator,
     small,
@@ -20,10 +17,7 @@ from catsgame.discord_io.words import mention, player_name, variant_options
 from catsgame.features.records.graph import rating_png
 from catsgame.features.records.standings import (
     CEILING,
-    ESTABLISHED_GAMES,
-    ESTABLISHED_OPPONENTS,
     MAX_RATED_LEAD,
-    Leaderboard,
     RatingChange,
     Rivalry,
     Settlement,
@@ -79,7 +73,7 @@ async def stats_screen(
     if not detail:
         return Screen(*parts)
     lines = [
-        f"- {level_name(tr, level)}: {_score(tally)}" for level, tally in detail.levels.items()
+        f"- {level_name(tr, level)}: {score_text(tally)}" for level, tally in detail.levels.items()
     ]
     trend = ""
     if len(ratings := detail.ratings) > 1:
@@ -100,42 +94,11 @@ async def stats_screen(
     return Screen(*parts, picture=picture)
 
 
-def leaderboard_screen(tr: Language, board: Leaderboard) -> Screen:
-    def turn_to(page: int, label: str, name: str, exists: bool) -> Part:
-        custom_id = ButtonId(Action.RANKING, 0, max(0, page), f"{board.variant}.{name}")
-        return button(label, custom_id, disabled=not exists)
-
-    pager = row(
-        turn_to(board.page - 1, "‹", "back", board.page > 0),
-        turn_to(board.page + 1, "›", "next", board.has_more),
-    )
-    is_paged = board.page > 0 or board.has_more
-    return Screen(text(leaderboard_text(tr, board)), *([pager] if is_paged else []))
-
-
-def leaderboard_text(tr: Language, board: Leaderboard) -> str:
-    lines = ["### " + tr("Leaderboard: {variant}", variant=variant_name(tr, board.variant))]
-    if not board.rows:
-        return "\n".join([*lines, tr("No rated games here yet. Challenge someone!")])
-    lines += [_ranked(place, standing) for place, standing in board.rows]
-    own = _ranked(*board.own) if board.own else tr("no rated games yet")
-    lines += ["", tr("You: {rank}", rank=own), "-# " + tr("Scores are wins–draws–losses")]
-    if any(standing.provisional for _, standing in [*board.rows, *filter(None, [board.own])]):
-        note = tr(
-            "? marks a provisional rating, listed last until {games} rated games against at least"
-            " {opponents} opponents",
-            games=ESTABLISHED_GAMES,
-            opponents=ESTABLISHED_OPPONENTS,
-        )
-        lines.append(f"-# {note}")
-    return "\n".join(lines)
-
-
 def _variant_lines(tr: Language, standing: Standing, rivalry: Rivalry | None) -> list[str]:
     rating = f" · {rating_text(standing.rating, standing.provisional)}" * bool(standing.rated_games)
     lines = []
     if standing.people.games:
-        lines.append(tr("Against people: {score}", score=_score(standing.people)))
+        lines.append(tr("Against people: {score}", score=score_text(standing.people)))
         if standing.streak > 0:
             lines[-1] += " · " + tr.plural(
                 "{count} win in a row", "{count} wins in a row", standing.streak
@@ -145,9 +108,9 @@ def _variant_lines(tr: Language, standing: Standing, rivalry: Rivalry | None) ->
                 "{count} loss in a row", "{count} losses in a row", -standing.streak
             )
     if rivalry:
-        lines.append(tr("You against them: {score}", score=_score(rivalry.tally)))
+        lines.append(tr("You against them: {score}", score=score_text(rivalry.tally)))
     if standing.ai.games:
-        lines.append(tr("Against the AI: {score}", score=_score(standing.ai)))
+        lines.append(tr("Against the AI: {score}", score=score_text(standing.ai)))
     if standing.best_level:
         lines.append(
             tr("Best level beaten unaided: {level}", level=level_name(tr, standing.best_level))
@@ -155,12 +118,7 @@ def _variant_lines(tr: Language, standing: Standing, rivalry: Rivalry | None) ->
     return [f"**{variant_name(tr, standing.variant)}**{rating}", *(f"- {line}" for line in lines)]
 
 
-def _ranked(place: int, standing: Standing) -> str:
-    rating = rating_text(standing.rating, standing.provisional)
-    return f"`#{place}` {mention(standing.user_id)} {rating} · {_score(standing.people)}"
-
-
-def _score(tally: Tally) -> str:
+def score_text(tally: Tally) -> str:
     return f"{tally.wins}–{tally.draws}–{tally.losses}"
 
 

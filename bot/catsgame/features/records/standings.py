@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from catsgame.rules.levels import Level
+from catsgame.rules.position import Mark
 
+ALL_TIME = 0  # in the place of a season's number
 # A rating is provisional until it rests on this many rated games and different opponents.
 # Two accounts alone therefore never earn a rank.
 ESTABLISHED_GAMES, ESTABLISHED_OPPONENTS = 5, 2
@@ -16,9 +18,10 @@ CEILING = 1841
 # Above the ceiling, an established opponent lifts nobody further than this above themselves.
 MAX_GAP = 600
 POINTS_PER_MU = 40
+_PROVISIONAL_DROP = 1000  # in the leaderboard's order, which puts them after all the others
 
 
-def mu_of(rating: int) -> float:
+def mu_of(rating: float) -> float:
     return 25 + (rating - 1500) / POINTS_PER_MU
 
 
@@ -28,8 +31,20 @@ class Tally:
     draws: int = 0
     losses: int = 0
 
+    @staticmethod
+    def of(winner: Mark | None, side: Mark) -> Tally:
+        """One game, from one side."""
+        return Tally(int(winner is side), int(winner is None), int(winner is side.other))
+
     def __add__(self, other: Tally) -> Tally:
         return Tally(self.wins + other.wins, self.draws + other.draws, self.losses + other.losses)
+
+    def __sub__(self, other: Tally) -> Tally:
+        return Tally(self.wins - other.wins, self.draws - other.draws, self.losses - other.losses)
+
+    @property
+    def lead(self) -> int:
+        return self.wins - self.losses
 
     @property
     def games(self) -> int:
@@ -54,6 +69,8 @@ class Standing:
     streak: int = 0  # wins in a row against people; negative for losses
     ai: Tally = Tally()
     best_level: Level | None = None  # the highest beaten without Undo or Hint
+    season: int = ALL_TIME
+    rated_at: float | None = None  # when their latest rated game ended
 
     @property
     def rating(self) -> int:
@@ -63,6 +80,15 @@ class Standing:
     @property
     def provisional(self) -> bool:
         return self.rated_games < ESTABLISHED_GAMES or self.rated_opponents < ESTABLISHED_OPPONENTS
+
+    @property
+    def sort_key(self) -> float | None:
+        return self.mu - _PROVISIONAL_DROP * self.provisional if self.rated_games else None
+
+    @property
+    def highest_equal_key(self) -> float:
+        """Ratings that read the same share a rank. Only a key above this one ranks higher."""
+        return mu_of(self.rating + 0.5) - _PROVISIONAL_DROP * self.provisional
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +109,7 @@ class RatingChange:
     before: int
     after: int
     provisional: bool
+    narrowing: float = 1  # what sigma was multiplied by
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,14 +118,3 @@ class Settlement:
 
     head_to_head: Tally  # from X's side, this game included
     changes: tuple[RatingChange, RatingChange] | None  # X's and O's; None if unrated
-
-
-@dataclass(frozen=True, slots=True)
-class Leaderboard:
-    """One page of a server's ranking."""
-
-    variant: str
-    page: int
-    has_more: bool
-    rows: list[tuple[int, Standing]]  # with each player's place
-    own: tuple[int, Standing] | None

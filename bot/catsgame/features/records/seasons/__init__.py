@@ -1,0 +1,1 @@
+"""Seasons: fresh tables that end by themselves, with titles and a champion."""
