@@ -9,6 +9,8 @@ from catsgame.discord_io.painter import Painter
 from catsgame.features.puzzles import scoring
 from catsgame.features.puzzles.days import DAY_SECONDS, date_of, day_of
 from catsgame.features.puzzles.puzzle import Verdict
+from catsgame.runtime.languages import ENGLISH
+from catsgame.variants.names import cell_name
 from tests.end_to_end.solving import (
     entries,
     fail,
@@ -63,7 +65,7 @@ async def test_a_week_of_daily_puzzles(table):
         variants.append(puzzle_on(mine).variant)
         await solve(table, mine)
         assert f"Daily streak: **{number}** (best {number})" in mine.text()
-        shared = re.search("To share: `(.*)`", mine.text())[1]
+        shared = re.search("to share:\n-# `(.*)`", mine.text())[1]
         assert re.fullmatch(
             rf"catsgame {date_of(day_of(table.now))} [\w× è]+ ✅ 🔥{number}", shared
         )
@@ -108,7 +110,7 @@ async def test_once_todays_is_done_it_is_practice(table, ending):
     assert abs(puzzle_on(practice).rating - rating_on(daily)) < 100
     await fail(table, practice)
     await table.press(ALICE, practice, "puzzle", "", "today")
-    assert "To share:" in practice.text()
+    assert "to share:" in practice.text()
     assert "This try doesn't count" in practice.text()
 
 
@@ -154,10 +156,10 @@ async def test_every_move_that_reaches_the_goal_is_accepted(table, given, varian
 @pytest.mark.parametrize(
     ("variant", "verdict", "words"),
     [
-        ("classic", Verdict.LOSES, r"That loses.*\n(\d\. \*\*[XO]\*\* .*\n)+[XO] has won: "),
-        ("4x4", Verdict.DRAWS, r"That only draws.*\n1\. .*\n2\. .*\nNow [XO] can't force a win\."),
-        ("vanishing", Verdict.SLOWER, r"still wins, but too slowly.*\n1\. .*\n2\. .*\n.*move"),
-        ("ultimate", Verdict.NO_WIN_IN_TIME, r"doesn't win in time.*\n1\. .*\n2\. .*\nNow .* move"),
+        ("classic", Verdict.LOSES, r"That loses.\*\* [XO] (has won|can force a win)"),
+        ("4x4", Verdict.DRAWS, r"That only draws.* can't force a win\."),
+        ("vanishing", Verdict.SLOWER, r"still wins, but too slowly.* move"),
+        ("ultimate", Verdict.NO_WIN_IN_TIME, r"doesn't win in time.* in \d more move"),
     ],
 )
 async def test_a_wrong_move_is_refuted_and_a_second_try_does_not_count(
@@ -175,12 +177,22 @@ async def test_a_wrong_move_is_refuted_and_a_second_try_does_not_count(
     step = step_on(message)
     await play(table, message, such_moves(step)[0])
     assert re.search(words, message.text())
+    for cell in step.answers[such_moves(step)[0]].line:
+        assert f"** {cell_name(ENGLISH, variant, cell)}" in message.text()
     assert (rating := rating_on(message)) < 1000
     await table.press(ALICE, message, "retry")
     assert step_on(message) == step
     await solve(table, message)
     assert "First try: missed" in message.text()
     assert rating_on(message) == rating
+
+
+async def test_a_vanishing_puzzle_tells_the_order_of_its_marks(table, given):
+    message = await given("vanishing", lambda puzzle: len(puzzle.start.position.by_age) == 6)
+    position = step_on(message).board.position
+    for mark, first in (position.turn, 0), (position.turn.other, 1):
+        cells = ", ".join(cell_name(ENGLISH, "vanishing", n) for n in position.by_age[first::2])
+        assert f"{mark}, oldest first: {cells}." in message.text()
 
 
 async def test_giving_up_counts_as_a_miss_and_steps_through_the_solution(table, given):

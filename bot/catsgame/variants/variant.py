@@ -48,6 +48,8 @@ class Display(Generic[P_contra]):
     highlights: Callable[[P_contra], Mapping[int, Highlight]] = lambda position: {}
     # What a player must know of a live position, and cannot see from its marks.
     remarks: Callable[[Language, P_contra], Iterable[str]] = lambda tr, position: ()
+    # What someone must know besides, who has not seen the moves that led to it.
+    background: Callable[[Language, P_contra], Iterable[str]] = lambda tr, position: ()
 
     def complete(self, position: P_contra, scene: Scene) -> Scene:
         """The scene with its highlights, and pointing nowhere once the game is over."""

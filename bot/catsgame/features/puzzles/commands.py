@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from cachetools import TTLCache
 from discord import Interaction, app_commands
 
 from catsgame.discord_io.admission import Cost
@@ -22,8 +23,8 @@ from catsgame.features.puzzles.screens import (
     verdict_screen,
 )
 from catsgame.features.puzzles.sitting import OVER, Sitting, day_and_place
-from catsgame.features.puzzles.table import FirstTry, Key
-from catsgame.features.puzzles.tries import Tries
+from catsgame.features.puzzles.table import Key
+from catsgame.features.puzzles.tries import Progress, Tries
 from catsgame.features.puzzles.words import record_lines
 from catsgame.games import preferences
 from catsgame.games.game import why_illegal
@@ -40,6 +41,8 @@ class Puzzles:
         self._bank = bank
         self._tries = tries
         self._painter = painter
+        # Read as each puzzle opens, which saves its presses a trip to the database.
+        self._names_cells: TTLCache[int, bool] = TTLCache(10_000, 600)
 
     def add_to(self, menu: Menu) -> None:
         choices = [choice for choice in menu.variant_choices if choice.value in self._bank.variants]
@@ -65,7 +68,7 @@ class Puzzles:
         self._require_puzzles(variant)
         if not variant:
             key = await self._tries.daily(reply.user, self._tries.today())
-            if _is_open(await self._tries.first_try(key)):
+            if not (await self._tries.progress(key)).score:
                 return await self._open(reply, key, reply.show_privately)
         key = await self._tries.practice(reply.user, variant)
         return await self._open(reply, key, reply.show_privately)
@@ -93,10 +96,10 @@ class Puzzles:
         if not (answer := step.answers.get(move)):
             raise Refusal(why_illegal(step.board.position, move))
         key = sitting.key(reply.user)
-        first = await self._tries.move(key, sitting.puzzle, number, answer, reply.guild_id)
-        view = await self._view(reply, sitting, first)
-        if first and view.counts:  # where the move has taken it, or where an old button found it
-            draw = partial(step_screen, view, first.step, None)
+        progress = await self._tries.move(key, sitting.puzzle, number, answer, reply.guild_id)
+        view = await self._view(reply, sitting, progress)
+        if progress.step is not None:  # where the move has taken it, or an old button found it
+            draw = partial(step_screen, view, progress.step, None)
         elif answer.next_step is not None:
             draw = partial(step_screen, view, answer.next_step, None)
         else:
@@ -107,36 +110,37 @@ class Puzzles:
         """Show a step again, or another part of its board."""
         sitting, number = await self._pressed_step(button)
         picked = button.number if button.argument else None
-        first = await self._tries.first_try(sitting.key(reply.user))
-        view = await self._view(reply, sitting, first)
-        if first and view.counts and first.step != number:
-            number, picked = first.step, None
+        progress = await self._tries.progress(sitting.key(reply.user))
+        if progress.step is not None and progress.step != number:
+            number, picked = progress.step, None
+        view = await self._view(reply, sitting, progress)
         await self._painter.answer(reply, partial(step_screen, view, number, picked), reply.update)
 
     async def solution(self, reply: Reply, button: ButtonId) -> None:
         sitting, shown = await self._pressed(button)
-        first = await self._tries.give_up(sitting.key(reply.user), sitting.puzzle)
-        view = await self._view(reply, sitting, first)
+        progress = await self._tries.give_up(sitting.key(reply.user), sitting.puzzle)
+        view = await self._view(reply, sitting, progress)
         await self._painter.answer(reply, partial(solution_screen, view, shown), reply.update)
 
     async def stats_lines(self, tr: Language, guild_id: int, user: int) -> list[str]:
         totals = await table.totals(self._reader, user)
-        return (
-            list(record_lines(tr, totals, await self._tries.streak(user))) if totals.rated else []
-        )
+        streak = await self._tries.streak(self._reader, user)
+        return list(record_lines(tr, totals, streak)) if totals.rated else []
 
     async def _open(self, reply: Reply, key: Key, send: Send) -> None:
         """A first try that is under way goes on from where it was left."""
-        first = await self._tries.first_try(key)
-        view = await self._view(reply, await self._sitting(key.puzzle, key.day), first)
-        number = first.step if first and view.counts else 0
-        await self._painter.answer(reply, partial(step_screen, view, number, None), send)
+        self._names_cells.pop(reply.user, None)
+        progress = await self._tries.progress(key)
+        view = await self._view(reply, await self._sitting(key.puzzle, key.day), progress)
+        await self._painter.answer(
+            reply, partial(step_screen, view, progress.step or 0, None), send
+        )
 
-    async def _view(self, reply: Reply, sitting: Sitting, first: FirstTry | None) -> View:
-        score = await self._tries.score(sitting.key(reply.user), first)
-        named_cells = (await preferences.load(self._reader, reply.user)).named_cells
-        today, variants = self._tries.today(), self._bank.variants
-        return View(sitting, _is_open(first), score, named_cells, today, variants)
+    async def _view(self, reply: Reply, sitting: Sitting, progress: Progress) -> View:
+        if (named_cells := self._names_cells.get(reply.user)) is None:
+            chosen = await preferences.load(self._reader, reply.user)
+            named_cells = self._names_cells[reply.user] = chosen.named_cells
+        return View(sitting, progress, named_cells, self._tries.today(), self._bank.variants)
 
     async def _pressed_step(self, button: ButtonId) -> tuple[Sitting, int]:
         sitting, number = await self._pressed(button)
@@ -158,7 +162,3 @@ class Puzzles:
     def _require_puzzles(self, variant: str | None) -> None:
         if not self._bank.variants or variant not in (None, *self._bank.variants):
             raise Refusal(Why.NO_PUZZLES)
-
-
-def _is_open(first: FirstTry | None) -> bool:
-    return first is not None and first.result is None

@@ -1,8 +1,8 @@
 """A puzzle's messages. What changes is below the pad, so that cells stay under the finger."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from discord import ButtonStyle, SelectOption
@@ -17,7 +17,6 @@ from catsgame.discord_io.parts import (
     button,
     code_block,
     row,
-    section,
     select,
     small,
     text,
@@ -26,20 +25,22 @@ from catsgame.discord_io.words import variant_options
 from catsgame.features.puzzles import words
 from catsgame.features.puzzles.puzzle import Board, Verdict
 from catsgame.features.puzzles.sitting import OVER, Sitting
-from catsgame.features.puzzles.tries import Score
+from catsgame.features.puzzles.tries import Progress
 from catsgame.runtime.languages import Language
 from catsgame.variants import pictures, variant_of
 from catsgame.variants.text_board import text_board
 
 TODAY = "today"  # in the menu of puzzles, beside the variants
 
+# Everybody who tries the daily puzzle needs the same few pictures.
+_board_png = lru_cache(128)(pictures.board_png)
+
 
 class View(NamedTuple):
     """One player's puzzle, with all that its screens need to know of them."""
 
     sitting: Sitting
-    counts: bool  # whether this is the first try
-    score: Score | None  # once that is over
+    progress: Progress
     named_cells: bool
     today: int
     variants: Sequence[str]  # those that have puzzles
@@ -56,17 +57,16 @@ async def step_screen(view: View, number: int, picked: int | None, look: Look) -
     step = sitting.puzzle.steps[number]
     board = await _with_pad(view, look, step.board, number, picked)
     prompt, *details = words.prompt(tr, sitting.puzzle, step)
-    stakes = tr("Only your first try counts") if view.counts else tr("This try doesn't count")
+    counts = view.progress.step is not None
+    stakes = tr("Only your first try counts") if counts else tr("This try doesn't count")
     rules = button(tr("Rules"), ButtonId(Action.RULES, argument=sitting.puzzle.variant))
-    solution = sitting.button(Action.SOLUTION)
+    solution = button(tr("Give up") if counts else tr("Solution"), sitting.button(Action.SOLUTION))
     return Screen(
         _heading(tr, sitting),
         *board.parts,
-        section(text(prompt, small(*details, stakes)), rules),
+        text(prompt, small(*_background(tr, step.board), *details, stakes)),
         *_score(tr, view),
-        row(button(tr("Give up"), solution))
-        if view.counts
-        else row(button(tr("Solution"), solution), _next(tr, sitting)),
+        row(rules, solution) if counts else row(rules, solution, _next(tr, sitting)),
         colour=COLOURS[step.board.position.turn],
         picture=board.picture,
     )
@@ -80,10 +80,10 @@ async def verdict_screen(view: View, number: int, move: int, look: Look) -> Scre
     end, is_right = step.board.after(move, *answer.line[:1]), answer.verdict is Verdict.RIGHT
     board = await _with_pad(view, look, end, OVER)
     if is_right:
-        verdict = text(f"{tr('🎉 **Solved!**')} {words.success(tr, end)}")
+        verdict = f"{tr('🎉 **Solved!**')} {words.ending(tr, end)}"
         buttons = [_next(tr, sitting, ButtonStyle.success)]
     else:
-        verdict = text(*words.why_wrong(tr, sitting.puzzle, step, move))
+        verdict = words.why_wrong(tr, sitting.puzzle, step, move)
         buttons = [
             button(tr("Try again"), sitting.button(Action.RETRY, number), ButtonStyle.primary),
             button(tr("Solution"), sitting.button(Action.SOLUTION)),
@@ -92,7 +92,7 @@ async def verdict_screen(view: View, number: int, move: int, look: Look) -> Scre
     return Screen(
         _heading(tr, sitting),
         *board.parts,
-        verdict,
+        text(verdict),
         *_score(tr, view),
         row(*buttons),
         _more(tr, view),
@@ -109,7 +109,8 @@ async def solution_screen(view: View, shown: int, look: Look) -> Screen:
     coming = line[shown] if shown < len(line) else None
     board = await _drawn(look, start.after(*line[:shown]), star=coming)
     listed = [
-        move + " ★" * (number == shown) for number, move in enumerate(words.moves(tr, start, line))
+        f"{number + 1}. {move}{' ★' * (number == shown)}"
+        for number, move in enumerate(words.moves(tr, start, line))
     ]
     arrows = (
         button(
@@ -124,7 +125,8 @@ async def solution_screen(view: View, shown: int, look: Look) -> Screen:
         _heading(tr, sitting),
         *board.parts,
         row(*arrows),
-        text(tr("**The solution**"), *listed, words.success(tr, start.after(*line))),
+        text(tr("**The solution**"), *listed),
+        text(words.ending(tr, start.after(*line))),
         *_score(tr, view),
         row(button(tr("Try again"), sitting.button(Action.RETRY)), _next(tr, sitting)),
         _more(tr, view),
@@ -141,7 +143,10 @@ async def post_screen(sitting: Sitting, solvers: int, look: Look) -> Screen:
     return Screen(
         _heading(tr, sitting),
         *board.parts,
-        text(words.solvers(tr, solvers), small(*remarks, tr("Only you will see your moves"))),
+        text(
+            words.solvers(tr, solvers),
+            small(*remarks, *_background(tr, start), tr("Only you will see your moves")),
+        ),
         row(solve),
         colour=COLOURS[start.position.turn],
         picture=board.picture,
@@ -153,10 +158,14 @@ def _heading(tr: Language, sitting: Sitting) -> Part:
     return text(f"### {words.title(tr, sitting)}", goal, small(words.label(tr, sitting)))
 
 
+def _background(tr: Language, board: Board) -> Iterable[str]:
+    return variant_of(board.position.variant).display.background(tr, board.position)
+
+
 def _score(tr: Language, view: View) -> Iterator[Part]:
-    if view.score:
+    if score := view.progress.score:
         countdown = words.next_daily(tr, view.today) if view.sitting.day == view.today else ""
-        yield text(small(*words.score_lines(tr, view.sitting, view.score), countdown))
+        yield text(small(*words.score_lines(tr, view.sitting, score), countdown))
 
 
 def _next(tr: Language, sitting: Sitting, style: ButtonStyle = ButtonStyle.secondary) -> Part:
@@ -191,6 +200,6 @@ async def _drawn(
 ) -> Drawn:
     if not look.pictures:
         return Drawn([code_block(text_board(*board, focus))])
-    png = await asyncio.to_thread(pictures.board_png, *board, focus, star)
+    png = await asyncio.to_thread(_board_png, *board, focus, star)
     picture = Picture("puzzle.png", png, pictures.describe(look.language, *board))
     return Drawn([picture.part()], picture)

@@ -9,6 +9,12 @@ from catsgame.runtime.database.base import Connection, Database
 PRACTICE = 0  # in the place of a day
 
 _KEY = "user_id = ? AND day = ? AND puzzle = ?"
+_OPEN_AT = f"{_KEY} AND step = ? AND result IS NULL"
+_TOTALS = """
+    SELECT SUM(rating_change), COUNT(rating_change), COUNT(CASE WHEN rating_change > 0 THEN 1 END),
+        COUNT(CASE WHEN puzzle = ? THEN rating_change END)
+    FROM puzzle_tries WHERE user_id = ?
+"""
 
 
 class Key(NamedTuple):
@@ -24,15 +30,16 @@ class Result(StrEnum):
 
 
 class FirstTry(NamedTuple):
-    step: int = 0
-    result: Result | None = None
-    rating_change: int | None = None
+    step: int
+    result: Result | None
+    rating_change: int | None
 
 
 class Totals(NamedTuple):
     rating: int
     rated: int
     solved: int
+    has_rated_it: bool  # the puzzle that was asked about, on any day or as practice
 
 
 async def begin(connection: Connection, key: Key) -> None:
@@ -49,15 +56,16 @@ async def load(connection: Connection, key: Key) -> FirstTry | None:
 
 async def advance(database: Database, key: Key, step: int, next_step: int) -> bool:
     """Whether the try was still open, and at that step."""
-    sql = f"UPDATE puzzle_tries SET step = ? WHERE {_KEY} AND step = ? AND result IS NULL"
+    sql = f"UPDATE puzzle_tries SET step = ? WHERE {_OPEN_AT}"
     return bool(await database.write(sql, next_step, *key, step))
 
 
 async def finish(connection: Connection, key: Key, ended: FirstTry, solved_in: int | None) -> bool:
-    """Whether the try was still open."""
+    """Whether the try was still open, and at that step."""
     changes = "result = ?, rating_change = ?, guild_id = ?"
-    sql = f"UPDATE puzzle_tries SET {changes} WHERE {_KEY} AND result IS NULL"
-    return bool(await connection.execute(sql, ended.result, ended.rating_change, solved_in, *key))
+    sql = f"UPDATE puzzle_tries SET {changes} WHERE {_OPEN_AT}"
+    values = ended.result, ended.rating_change, solved_in, *key, ended.step
+    return bool(await connection.execute(sql, *values))
 
 
 async def daily_of(connection: Connection, user: int, day: int) -> int | None:
@@ -72,17 +80,9 @@ async def seen(connection: Connection, user: int) -> set[int]:
     return {number for (number,) in rows}
 
 
-async def was_rated(connection: Connection, key: Key) -> bool:
-    """Whether this puzzle has moved their rating already, on another day or as practice."""
-    sql = "SELECT COUNT(rating_change) FROM puzzle_tries WHERE user_id = ? AND puzzle = ?"
-    return bool(await connection.value(sql, key.user, key.puzzle))
-
-
-async def totals(connection: Connection, user: int) -> Totals:
-    sums = "SUM(rating_change), COUNT(rating_change), COUNT(CASE WHEN rating_change > 0 THEN 1 END)"
-    sql = f"SELECT {sums} FROM puzzle_tries WHERE user_id = ?"
-    [(gained, rated, solved)] = await connection.fetch(sql, user)
-    return Totals(FIRST_RATING + (gained or 0), rated, solved)
+async def totals(connection: Connection, user: int, puzzle: int = 0) -> Totals:
+    [(gained, rated, solved, this_one)] = await connection.fetch(_TOTALS, puzzle, user)
+    return Totals(FIRST_RATING + (gained or 0), rated, solved, bool(this_one))
 
 
 async def solved_by_day(connection: Connection, user: int) -> dict[int, bool]:

@@ -22,12 +22,17 @@ DailySolved = Callable[[Connection, int, int], Awaitable[None]]
 
 
 class Score(NamedTuple):
-    """What is shown once a first try is over."""
-
     result: Result
     rating: int
     rating_change: int | None
     streak: Streak | None  # under a daily puzzle
+
+
+class Progress(NamedTuple):
+    """How a first try stands. It has neither of these once its player has been erased."""
+
+    step: int | None = None  # while it goes on
+    score: Score | None = None  # once it is over
 
 
 class Tries:
@@ -53,67 +58,59 @@ class Tries:
         entry = random.choice(scoring.suitable(entries, rating, seen))
         return await self._begin(Key(user, PRACTICE, entry.id))
 
-    async def first_try(self, key: Key) -> FirstTry | None:
-        """None once its player has been erased."""
-        return await table.load(self._database.reader, key)
+    async def progress(self, key: Key) -> Progress:
+        reader = self._database.reader
+        if not (first := await table.load(reader, key)):
+            return Progress()
+        if not first.result:
+            return Progress(step=first.step)
+        rating = (await table.totals(reader, key.user)).rating
+        streak = await self.streak(reader, key.user) if key.day else None
+        return Progress(score=Score(first.result, rating, first.rating_change, streak))
 
     async def move(
         self, key: Key, puzzle: Puzzle, step: int, answer: Answer, guild_id: int
-    ) -> FirstTry | None:
-        """Count a move if the first try is at its step. Returns that try, as it is then."""
+    ) -> Progress:
+        """Count a move, if the first try is at its step."""
         if answer.next_step is None:
-            solved = answer.verdict is Verdict.RIGHT
-            ending = partial(self._end, key, puzzle, step=step, solved=solved, guild_id=guild_id)
-            return await self._database.transact(ending)
+            result = self._result(key.day, solved=answer.verdict is Verdict.RIGHT)
+            return await self._end(key, puzzle, step, result, guild_id)
         if await table.advance(self._database, key, step, answer.next_step):
-            return FirstTry(answer.next_step)
-        return await self.first_try(key)
+            return Progress(step=answer.next_step)
+        return await self.progress(key)
 
-    async def give_up(self, key: Key, puzzle: Puzzle) -> FirstTry | None:
-        first = await self.first_try(key)
-        if not first or first.result:
-            return first
-        return await self._database.transact(partial(self._end, key, puzzle))
+    async def give_up(self, key: Key, puzzle: Puzzle) -> Progress:
+        progress = await self.progress(key)
+        while progress.step is not None:
+            progress = await self._end(key, puzzle, progress.step, Result.FAILED, 0)
+        return progress
 
-    async def score(self, key: Key, first: FirstTry | None) -> Score | None:
-        if not (first and first.result):
-            return None
-        rating = (await table.totals(self._database.reader, key.user)).rating
-        streak = await self.streak(key.user) if key.day else None
-        return Score(first.result, rating, first.rating_change, streak)
-
-    async def streak(self, user: int) -> Streak:
-        return scoring.streak(await table.solved_by_day(self._database.reader, user), self.today())
+    async def streak(self, connection: Connection, user: int) -> Streak:
+        return scoring.streak(await table.solved_by_day(connection, user), self.today())
 
     async def _begin(self, key: Key) -> Key:
         await self._database.transact(partial(table.begin, key=key))
         return key
 
     async def _end(
-        self,
-        key: Key,
-        puzzle: Puzzle,
-        connection: Connection,
-        *,
-        step: int | None = None,
-        solved: bool = False,
-        guild_id: int = 0,
-    ) -> FirstTry | None:
-        """With no ``step``, it ends wherever it is."""
-        first = await table.load(connection, key)
-        if not first or first.result or step not in (None, first.step):
-            return first
-        change = None
-        if not await table.was_rated(connection, key):
-            rating, rated, _ = await table.totals(connection, key.user)
-            change = scoring.rating_change(rating, rated, puzzle.rating, solved=solved)
-        ended = FirstTry(first.step, self._result(key.day, solved=solved), change)
-        counts_here = key.day and guild_id and ended.result is Result.SOLVED
-        if not await table.finish(connection, key, ended, guild_id if counts_here else None):
-            return await table.load(connection, key)  # another process was quicker
-        if counts_here:
-            await self._daily_solved(connection, guild_id, key.day)
-        return ended
+        self, key: Key, puzzle: Puzzle, step: int, result: Result, guild_id: int
+    ) -> Progress:
+        solved_in = guild_id if guild_id and key.day and result is Result.SOLVED else None
+
+        async def store(connection: Connection) -> Score | None:
+            rating, rated, _, has_rated_it = await table.totals(connection, key.user, key.puzzle)
+            solved, change = result is not Result.FAILED, None
+            if not has_rated_it:
+                change = scoring.rating_change(rating, rated, puzzle.rating, solved=solved)
+            if not await table.finish(connection, key, FirstTry(step, result, change), solved_in):
+                return None
+            if solved_in:
+                await self._daily_solved(connection, solved_in, key.day)
+            streak = await self.streak(connection, key.user) if key.day else None
+            return Score(result, rating + (change or 0), change, streak)
+
+        score = await self._database.transact(store)
+        return Progress(score=score) if score else await self.progress(key)
 
     def _result(self, day: int, *, solved: bool) -> Result:
         if not solved:

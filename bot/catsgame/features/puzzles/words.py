@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from babel.dates import format_date
 
+from catsgame.discord_io.parts import small
 from catsgame.discord_io.words import relative_time
 from catsgame.features.puzzles import days
 from catsgame.features.puzzles.puzzle import Board, Puzzle, Step, Verdict
@@ -24,7 +25,7 @@ _FAULTS = {
 _FIRST_TRIES = {
     Result.SOLVED: msgid("First try: solved"),
     Result.SOLVED_LATE: msgid("First try: solved, but too late for the streak"),
-    Result.FAILED: msgid("First try: missed, and only that one counts"),
+    Result.FAILED: msgid("First try: missed"),
 }
 _SIGNS = {Result.SOLVED: "✅", Result.SOLVED_LATE: "☑️", Result.FAILED: "❌"}
 
@@ -70,41 +71,47 @@ def last_move(tr: Language, board: Board) -> str:
     return tr("Last move: {cell}", cell=cell_name(tr, board.position.variant, board.last_move))
 
 
-def success(tr: Language, end: Board) -> str:
-    outcome = end.position.outcome()
-    if not (outcome and (winner := outcome.winner)):
+def ending(tr: Language, end: Board) -> str:
+    if not (outcome := end.position.outcome()):
         return tr("The draw is safe.")
+    if not (winner := outcome.winner):
+        return tr("The game is a draw.")
     won = variant_of(end.position.variant).words.results.won_aloud
     return tr(won, mark=winner, loser=winner.other, line=line_name(tr, end.position))
 
 
-def why_wrong(tr: Language, puzzle: Puzzle, step: Step, move: int) -> Iterator[str]:
-    answer, mark = step.answers[move], step.board.position.turn
-    yield tr(_FAULTS[answer.verdict])
-    yield from moves(tr, step.board, (move, *answer.line))
-    end = step.board.after(move, *answer.line)
-    if answer.verdict is Verdict.LOSES:
-        yield success(tr, end)
-    elif end.position.outcome():
-        yield tr("The game is a draw.")
-    elif answer.verdict is Verdict.DRAWS:
-        yield tr("Now {mark} can't force a win.", mark=mark)
-    elif left := (puzzle.win_in or 0) - step.moves_made - 1:
-        yield tr.plural(
-            "Now {mark} has no win in {count} move.",
-            "Now {mark} can't force a win in {count} moves.",
+def why_wrong(tr: Language, puzzle: Puzzle, step: Step, move: int) -> str:
+    """The move and its reply, which are on the board, and in small print any that follow."""
+    answer = step.answers[move]
+    verdict = f"{tr(_FAULTS[answer.verdict])} {_consequence(tr, puzzle, step, move)}"
+    played = list(moves(tr, step.board, (move, *answer.line)))
+    sequel = tr("It could go on: {moves}", moves=" → ".join(played[2:])) if played[2:] else ""
+    return "\n".join([verdict, *played[:2], small(sequel)]).rstrip()
+
+
+def _consequence(tr: Language, puzzle: Puzzle, step: Step, move: int) -> str:
+    verdict, line, _ = step.answers[move]
+    shown, mark = step.board.after(move, *line[:1]), step.board.position.turn
+    if shown.position.outcome():
+        return ending(tr, shown)
+    if verdict is Verdict.LOSES:
+        return tr("{mark} can force a win.", mark=mark.other)
+    if verdict is Verdict.DRAWS:
+        return tr("After this reply, {mark} can't force a win.", mark=mark)
+    if left := (puzzle.win_in or 0) - step.moves_made - 1:
+        return tr.plural(
+            "After this reply, {mark} can't win in {count} more move.",
+            "After this reply, {mark} can't force a win in {count} more moves.",
             left,
             mark=mark,
         )
-    else:
-        yield tr("That was the move with which {mark} had to win.", mark=mark)
+    return tr("It was the last move that {mark} had.", mark=mark)
 
 
 def moves(tr: Language, board: Board, line: Sequence[int]) -> Iterator[str]:
-    """A numbered list."""
     first, variant = board.position.turn, board.position.variant
-    for number, move in enumerate(line, 1):
-        yield f"{number}. **{first if number % 2 else first.other}** {cell_name(tr, variant, move)}"
+    for number, move in enumerate(line):
+        yield f"**{first.other if number % 2 else first}** {cell_name(tr, variant, move)}"
 
 
 def score_lines(tr: Language, sitting: Sitting, score: Score) -> Iterator[str]:
@@ -116,7 +123,8 @@ def score_lines(tr: Language, sitting: Sitting, score: Score) -> Iterator[str]:
         yield tr("Puzzle rating: **{rating}** ({change})", rating=score.rating, change=change)
     if score.streak:
         yield _streak_line(tr, score.streak)
-        yield tr("To share: `{line}`", line=_share_line(tr, sitting, score.result, score.streak))
+        yield tr("A line to share:")
+        yield f"`{_share_line(tr, sitting, score.result, score.streak)}`"
 
 
 def record_lines(tr: Language, totals: Totals, streak: Streak) -> Iterator[str]:
@@ -151,5 +159,5 @@ def solvers(tr: Language, count: int) -> str:
 def _share_line(tr: Language, sitting: Sitting, result: Result, streak: Streak) -> str:
     """It names no cell, and does not even say how far they got."""
     variant = variant_name(tr, sitting.puzzle.variant)
-    flame = f" 🔥{streak.current}" if streak.current else ""
+    flame = f" 🔥{streak.current}" if streak.current and result is Result.SOLVED else ""
     return f"catsgame {days.date_of(sitting.day)} {variant} {_SIGNS[result]}{flame}"
