@@ -14,18 +14,10 @@ from rich.console import Console
 from rich.progress import track
 
 from benchmarks.openspiel import MonteCarlo
+from benchmarks.pairings import OPENING_PLIES, pairings, positive
 from catsgame.rules.levels import Level
 from catsgame.rules.position import Mark
 from catsgame.variants import replay, variant_of
-
-OPENING_PLIES = {"ultimate": 4, "4x4x4": 2}
-
-
-@dataclass(frozen=True)
-class Pairing:
-    side: Mark  # ours
-    opening: tuple[int, ...]
-    seed: int
 
 
 @dataclass(frozen=True)
@@ -33,20 +25,6 @@ class Result:
     points: float  # ours: 1, 0.5 or 0
     thinking: list[float]  # seconds, for each of our moves
     simulations: list[int]  # for each of MCTSBot's moves
-
-
-def pairings(variant, games, seed, side=None):
-    """Each random opening is played from both sides; a one-sided match has no opening."""
-    rng = random.Random(seed)
-    if side:
-        return [Pairing(side, (), rng.getrandbits(31)) for _ in range(games)]
-    schedule = []
-    while len(schedule) < games:
-        opening = ()
-        for _ in range(OPENING_PLIES[variant]):
-            opening += (rng.choice(replay(variant, opening).legal_moves()),)
-        schedule += [Pairing(mark, opening, rng.getrandbits(31)) for mark in Mark]
-    return schedule[:games]
 
 
 def play_game(options, pairing):
@@ -94,12 +72,6 @@ def summary(results):
     if simulations := [count for result in results for count in result.simulations]:
         lines.append(f"MCTSBot's simulations a move: median {statistics.median(simulations):,.0f}")
     return "\n".join(lines)
-
-
-def positive(text):
-    if int(text) < 1:
-        raise argparse.ArgumentTypeError("must be at least 1")
-    return int(text)
 
 
 def parse(arguments):
