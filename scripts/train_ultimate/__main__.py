@@ -16,7 +16,7 @@ from scripts.train_ultimate.self_play import self_play
 # A better player is worth more games and deeper searches, so both grow over RAMP generations.
 RAMP = 24
 POSITIONS = (50_000, 550_000)
-NODES = (200, 1500)
+DEPTHS = (3, 7)
 WINDOW = 10  # the most generations whose games are learned from
 DRAWS_PER_POSITION = 16  # samples learned from, for each new position
 SHARDS = 2  # each has its own random numbers, so the result does not depend on --threads
@@ -27,12 +27,12 @@ def train(seed, generations, scale, threads):
     learner = Learner(rng)
     games = []
     start = time.monotonic()
-    schedule = np.linspace(*zip(POSITIONS, NODES, strict=True), RAMP)
+    schedule = np.linspace(*zip(POSITIONS, DEPTHS, strict=True), RAMP)
     with ThreadPoolExecutor(threads) as pool:
         for generation in range(1, generations + 1):
-            positions, nodes = schedule[min(generation, RAMP) - 1]
+            positions, depth = schedule[min(generation, RAMP) - 1]
             count = int(positions * scale / SHARDS) + 1
-            shard = partial(self_play, network_of(learner.weights), count, int(nodes))
+            shard = partial(self_play, network_of(learner.weights), count, int(depth))
             fresh = np.concatenate(list(pool.map(shard, rng.spawn(SHARDS))))
             games = [*games, fresh][-min(WINDOW, generation // 2 + 1) :]
             samples = np.concatenate(games)

@@ -6,7 +6,7 @@ import numpy as np
 from catsgame.variants.ultimate.engine.board import (
     ANYWHERE,
     BOARD_RECORD,
-    FULL,
+    CODES,
     new_record,
     refresh,
 )
@@ -58,23 +58,23 @@ class Learner:
 
 
 def symmetries():
-    """Where each of the square's eight symmetries sends each cell, and each mask."""
+    """Where each of the square's eight symmetries sends each cell, and each code."""
     square = np.arange(9).reshape(3, 3)
     turns = [np.rot90(grid, turn).ravel() for grid in (square, square.T) for turn in range(4)]
     cells = np.array([[*turn, ANYWHERE] for turn in turns])
-    bits = np.arange(FULL + 1) >> np.arange(9)[:, None] & 1
-    return cells, (1 << cells[:, :9]) @ bits
+    digits = np.arange(CODES) // 3 ** np.arange(9)[:, None] % 3
+    return cells, (3 ** cells[:, :9] @ digits).astype(np.uint16)
 
 
 @numba.njit
-def _turn(batch, choices, cells, masks):
-    marks = np.empty((2, 9), np.int16)
+def _turn(batch, choices, cells, codes):
+    turned = np.empty((2, 9), np.uint16)
     for index, symmetry in enumerate(choices):
         sample = batch[index]
         for side, small in np.ndindex(2, 9):
-            marks[side, cells[symmetry, small]] = masks[symmetry, sample.marks[side, small]]
+            turned[side, cells[symmetry, small]] = codes[symmetry, sample.codes[side, small]]
         for side, small in np.ndindex(2, 9):
-            sample.marks[side, small] = marks[side, small]
+            sample.codes[side, small] = turned[side, small]
         sample.forced = cells[symmetry, sample.forced]
 
 
@@ -90,7 +90,7 @@ def _add_gradients(
     squared_error = 0.0
     for sample in batch:
         for side, small in np.ndindex(2, 9):
-            board.marks[side, small] = sample.marks[side, small]
+            board.codes[side, small] = sample.codes[side, small]
         board.forced = forced = sample.forced
         refresh(board)
         find_rows(network, board, rows)

@@ -16,8 +16,8 @@ from catsgame.variants.ultimate.engine.board import (
 from catsgame.variants.ultimate.engine.network import SCORE_UNIT
 from catsgame.variants.ultimate.engine.search import deepen, new_search
 
-# ``marks`` and ``target`` are the mover's: its own marks come first.
-SAMPLE = np.dtype([("marks", "i2", (2, 9)), ("forced", "i2"), ("target", "f4")])
+# A position as if X were to move, and the result that the mover can expect.
+SAMPLE = np.dtype([("codes", "u2", (2, 9)), ("forced", "i2"), ("target", "f4")])
 
 MAX_OPENING_PLIES = 8
 # A search meets bad positions as well as good ones, so some moves are random.
@@ -26,11 +26,11 @@ RANDOM_MOVE_RATE = 0.06
 LAMBDA = 0.7
 
 
-def self_play(network, count, nodes, rng):
-    """``count`` labelled positions, from searches of ``nodes`` nodes each."""
+def self_play(network, count, depth, rng):
+    """``count`` labelled positions, from searches that are ``depth`` plies deep."""
     samples = np.zeros(count + 81, SAMPLE)
     board, search, stop = new_record(BOARD_RECORD), new_search(), new_stop_flag()
-    search.node_limit = nodes
+    search.depth_limit = depth
     _fill(samples, count, board, network, search, stop, rng)
     return samples[:count]
 
@@ -45,7 +45,7 @@ def _fill(samples, count, board, network, search, stop, rng):
 @numba.njit(nogil=True)
 def _play_game(samples, board, network, search, stop, rng):
     """Play one game, and return the number of samples written."""
-    board.marks[:] = 0
+    board.codes[:] = 0
     board.side, board.forced = 0, ANYWHERE
     refresh(board)
     search.history[:] = 0
@@ -59,8 +59,8 @@ def _play_game(samples, board, network, search, stop, rng):
         deepen(board, network, search, stop)
         sample = samples[length]
         for small in range(9):
-            sample.marks[0, small] = board.marks[board.side, small]
-            sample.marks[1, small] = board.marks[board.side ^ 1, small]
+            sample.codes[0, small] = board.codes[board.side, small]
+            sample.codes[1, small] = board.codes[board.side ^ 1, small]
         sample.forced = board.forced
         sample.target = np.tanh(search.score / SCORE_UNIT)
         move = search.move

@@ -12,13 +12,14 @@ from catsgame.search.deepening import new_stop_flag
 from catsgame.variants import new_position, replay
 from catsgame.variants.ultimate.engine import choose, evaluate, warm_up
 from catsgame.variants.ultimate.engine.board import board_of
-from catsgame.variants.ultimate.engine.levels import easy_moves, hard_moves, medium_moves
+from catsgame.variants.ultimate.engine.levels import candidates
 from catsgame.variants.ultimate.engine.network import Weights, network_of
 from catsgame.variants.ultimate.engine.search import deepen, new_search
 from catsgame.variants.ultimate.rules import UltimatePosition
 from tests.variants.ultimate.games import endgames, random_game, true_value, winning_moves
 
 START = new_position("ultimate")
+LOWER_LEVELS = [Level.EASY, Level.MEDIUM, Level.HARD]
 FOREVER = 3600  # a search that fails to return early hangs the test
 
 
@@ -58,43 +59,49 @@ def test_a_finished_game_is_refused():
         evaluate(finished, 1)
 
 
-def test_medium_and_above_take_a_win_at_once_but_easy_may_miss_it():
+@pytest.mark.parametrize("level", LOWER_LEVELS)
+def test_a_win_on_the_board_is_taken(level):
     positions = [p for p in late_positions() if winning_moves(p)]
+    assert len(positions) >= 20
     for position in positions:
-        wins = winning_moves(position)
-        assert {*medium_moves(position), *hard_moves(position)} <= set(wins)
-        assert choose(position, Level.MASTER, FOREVER, random.Random(1)) in wins
-    assert any(set(easy_moves(p)) - set(winning_moves(p)) for p in positions)
+        assert candidates(position, level) == winning_moves(position)
 
 
-@pytest.mark.parametrize("candidates", [easy_moves, medium_moves])
-def test_a_win_of_the_game_is_denied_where_it_can_be(candidates):
+def test_master_takes_a_win_at_once():
+    for position in filter(winning_moves, late_positions()):
+        assert choose(position, Level.MASTER, FOREVER, random.Random(1)) in winning_moves(position)
+
+
+@pytest.mark.parametrize("level", LOWER_LEVELS)
+def test_a_win_of_the_game_is_denied_where_it_can_be(level):
     dangers = 0
     for position in late_positions():
         losing = {move for move in position.legal_moves() if winning_moves(position.play(move))}
         if losing and losing != set(position.legal_moves()):
             dangers += 1
-            assert not losing & set(candidates(position))
+            assert not losing & set(candidates(position, level))
     assert dangers >= 20
 
 
-def test_in_a_small_board_easy_blocks_and_medium_wins():
-    # X is sent to the centre board, where it holds cells 0 and 1 and O holds 6 and 7.
-    position = UltimatePosition("ultimate", 0b000_000_011 << 36, 0b011_000_000 << 36, 4)
-    assert easy_moves(position) == [36 + 8]
-    assert medium_moves(position) == [36 + 2]
+@pytest.mark.parametrize("level", [Level.EASY, Level.MEDIUM])
+def test_a_small_board_is_won_or_else_blocked(level):
+    # X is sent to the centre board, where O holds cells 6 and 7.
+    o = 0b011_000_000 << 36
+    assert candidates(UltimatePosition("ultimate", 0b11 << 36, o, 4), level) == [36 + 2]
+    assert candidates(UltimatePosition("ultimate", 1 << 9 | 1 << 18, o, 4), level) == [36 + 8]
 
 
-def test_medium_does_not_send_the_opponent_to_win_a_small_board():
+def test_easy_forgets_where_it_sends_the_opponent_and_medium_does_not():
     # X is sent to the empty centre board, and O has two in a row in board 0.
     position = UltimatePosition("ultimate", 1 << 9 | 1 << 18, 0b11, 4)
-    assert medium_moves(position) == list(range(37, 45))
-    assert easy_moves(position) == list(range(36, 45))
+    assert candidates(position, Level.MEDIUM) == list(range(37, 45))
+    assert candidates(position, Level.EASY) == list(range(36, 45))
 
 
 @pytest.mark.parametrize(("weaker", "stronger"), list(itertools.pairwise(Level))[:-1])
-def test_each_lower_level_beats_the_one_below(weaker, stronger):
-    assert share_of_points(player(stronger, 1), player(weaker, 2), games=40) > 0.6
+def test_each_lower_level_beats_the_one_below_and_only_random_has_no_chance(weaker, stronger):
+    share = share_of_points(player(stronger, 1), player(weaker, 2), games=40)
+    assert 0.65 <= share <= (1 if weaker is Level.RANDOM else 0.95)  # the aim is 70% to 90%
 
 
 def test_the_shipped_network_beats_hard_with_a_tiny_search():

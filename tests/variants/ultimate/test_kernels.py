@@ -45,9 +45,9 @@ def test_the_compiled_rules_follow_the_plain_ones(seed):
     for position in random_game(seed):
         board = board_of(position)
         assert moves[: rules.list_moves(board, moves)].tolist() == position.legal_moves()
-        assert board.closed == position.closed_boards
-        assert board.won.tolist() == [position.x_boards, position.o_boards]
-        assert board.empty_cells == empty_cells(position)
+        assert rules.closed(board) == position.closed_boards
+        assert [rules.won(board, 0), rules.won(board, 1)] == [position.x_boards, position.o_boards]
+        assert rules.empty_cells(board) == empty_cells(position)
         assert not rules.has_lost(board)
         assert rules.can_win_now(board) == bool(winning_moves(position))
 
@@ -82,6 +82,7 @@ def test_the_integer_network_matches_its_weights(network):
 def test_no_position_can_overflow_the_network(network):
     rows = np.abs(network.rows.astype(np.int32))
     assert sum(rows[np.unique(part)].max(axis=0) for part in network.row_of).max() < 2**15
+    assert np.abs(network.output.astype(np.int64)).max() * 255 < 2**15
     assert np.abs(network.output.astype(np.int64)).sum(axis=1).max() * 255**2 < 2**31
 
 

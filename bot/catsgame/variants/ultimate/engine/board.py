@@ -1,6 +1,7 @@
 """Ultimate's rules again, on a mutable record that compiled code can change in place.
 
-A mask has nine bits: the cells of a small board, or the small boards of the large one.
+A mask has nine bits: the cells of a small board, or the small boards of the large one. A code is a
+3x3 grid as a number in base three, and tables by code say all that matters of a small board.
 """
 
 from collections.abc import Callable
@@ -16,28 +17,30 @@ from catsgame.variants.ultimate.rules import BOARD, UltimatePosition
 Board = Any  # a record of BOARD_RECORD; type checkers cannot see a record's fields
 
 FULL = BOARD.full
+CODES = 3**9
 ANYWHERE = 9  # the value of ``forced`` when the mover has a free choice
 
 BOARD_RECORD = np.dtype(
     [
+        ("status", "i8"),  # seven masks of small boards, so that one step updates them all
         ("side", "i8"),  # 0 when X is to move, 1 when O is
         ("forced", "i8"),
-        ("closed", "i8"),
-        ("empty_cells", "i8"),  # in open boards, so no game lasts longer than this
-        # The rest is indexed by side first.
-        ("marks", "i8", (2, 9)),
-        ("codes", "i8", (2, 9)),  # each small board as that side sees it: see ``code_of``
-        ("won", "i8", 2),
-        ("winnable", "i8", 2),  # boards that are won, or still have room for a line
-        ("threatened", "i8", 2),  # boards that one more mark would win
+        ("codes", "u2", (2, 9)),  # [side, small]: each small board as that side sees it
     ]
 )
+# Where each mask starts in ``status``. X's is followed by O's.
+_WON, _WINNABLE, _THREATENED, _CLOSED = 0, 18, 36, 54
+_FIRST_BOARD = sum(1 << start for start in range(0, 63, 9))
+
+
+def _table(values: object, kind: str) -> NDArray[Any]:
+    table = np.array(values, kind)
+    table.flags.writeable = False
+    return table
 
 
 def _by_mask(value: Callable[[int], int]) -> NDArray[np.int16]:
-    table = np.array([value(mask) for mask in range(FULL + 1)], np.int16)
-    table.flags.writeable = False
-    return table
+    return _table([value(mask) for mask in range(FULL + 1)], "i2")
 
 
 COUNT = _by_mask(int.bit_count)
@@ -45,6 +48,35 @@ LOWEST = _by_mask(lambda mask: (mask & -mask).bit_length() - 1)
 HAS_LINE = _by_mask(lambda mask: any(mask & line == line for line in BOARD.lines))
 FINISHERS = _by_mask(lambda mask: sum(1 << n for n in range(9) if HAS_LINE[mask | 1 << n]))
 _TERNARY = _by_mask(lambda mask: int(f"{mask:b}", 3))
+_DIGIT = _table(3 ** (np.arange(81) % 9), "i2")  # by move
+
+
+def masks_by_code() -> tuple[NDArray[np.int16], NDArray[np.int16]]:
+    """Each code's own marks, and the other side's."""
+    digits = np.arange(CODES, dtype=np.int16)[:, None] // _DIGIT[:9] % 3
+    bits = 1 << np.arange(9, dtype=np.int16)
+    return (digits == 1) @ bits, (digits == 2) @ bits
+
+
+def _small_boards() -> tuple[NDArray[np.int16], NDArray[np.int64], NDArray[np.uint16]]:
+    """By X's code: the cells left to play, the status as board 0, and a code that plays alike."""
+    x, o = masks_by_code()
+    # A won board counts as filled by its winner, so that the ways to win it transpose.
+    x_won, o_won = HAS_LINE[x] != 0, HAS_LINE[o] != 0
+    x, o = np.select([x_won, o_won], [FULL, 0], x), np.select([x_won, o_won], [0, FULL], o)
+    free = FULL ^ (x | o)
+    facts = [
+        *(own == FULL for own in (x, o)),
+        *(HAS_LINE[own | free] != 0 for own in (x, o)),
+        *(FINISHERS[own] & free != 0 for own in (x, o)),
+        free == 0,
+    ]
+    status = sum(fact.astype(np.int64) << 9 * place for place, fact in enumerate(facts))
+    return _table(free, "i2"), _table(status, "i8"), _table(_TERNARY[x] + 2 * _TERNARY[o], "u2")
+
+
+_FREE, _STATUS, _ALIKE = _small_boards()
+_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def new_record(fields: np.dtype[np.void]) -> Any:
@@ -59,65 +91,43 @@ def board_of(position: UltimatePosition) -> Board:
     board = new_record(BOARD_RECORD)
     board.side = position.turn is Mark.O
     board.forced = ANYWHERE if position.forced_board is None else position.forced_board
-    for side, cells in enumerate((position.x, position.o)):
-        board.marks[side] = [cells >> 9 * small & FULL for small in range(9)]
+    x, o = (
+        _TERNARY[[cells >> 9 * small & FULL for small in range(9)]]
+        for cells in (position.x, position.o)
+    )
+    board.codes = x + 2 * o, o + 2 * x
     refresh(board)
     return board
 
 
 @kernel
-def code_of(own: int, other: int) -> int:
-    """A 3x3 grid as a number in base three: a digit is 1 in ``own`` and 2 in ``other``."""
-    return _TERNARY[own] + 2 * _TERNARY[other]  # type: ignore[no-any-return]
+def code_of(own: int, other: int) -> Any:
+    """A digit is 1 in ``own`` and 2 in ``other``."""
+    return np.uint16(_TERNARY[own] + 2 * _TERNARY[other])
 
 
 @kernel
 def refresh(board: Board) -> None:
-    """Work out everything that follows from ``marks``."""
-    board.empty_cells = 0
+    """Work out the status, which follows from X's codes."""
+    board.status = 0
     for small in range(9):
-        _refresh_small(board, small)
-        board.empty_cells += COUNT[free_cells(board, small)]
+        board.status |= _STATUS[board.codes[0, small]] << small
 
 
 @kernel
-def _refresh_small(board: Board, small: int) -> None:
-    x, o = board.marks[0, small], board.marks[1, small]
-    # A won board counts as filled by its winner, so that the ways to win it transpose.
-    if HAS_LINE[x]:
-        x, o = FULL, 0
-    elif HAS_LINE[o]:
-        x, o = 0, FULL
-    free = FULL ^ (x | o)
-    board.closed = _with_bit(board.closed, small, free == 0)
-    for side in range(2):
-        own, other = (o, x) if side else (x, o)
-        board.codes[side, small] = code_of(own, other)
-        board.won[side] = _with_bit(board.won[side], small, own == FULL)
-        board.winnable[side] = _with_bit(board.winnable[side], small, HAS_LINE[own | free] != 0)
-        threat = FINISHERS[own] & free != 0
-        board.threatened[side] = _with_bit(board.threatened[side], small, threat)
-
-
-@kernel
-def _with_bit(mask: int, bit: int, value: bool) -> int:
-    return mask & ~(1 << bit) | int(value) << bit
-
-
-@kernel
-def _toggle(board: Board, move: int) -> None:
-    small, cell = divmod(move, 9)
-    board.empty_cells -= COUNT[free_cells(board, small)]
-    board.marks[board.side, small] ^= 1 << cell
-    _refresh_small(board, small)
-    board.empty_cells += COUNT[free_cells(board, small)]
+def _add_to_cell(board: Board, move: int, marks: int) -> None:
+    small = np.uint32(move) // np.uint32(9)
+    board.codes[board.side, small] += marks * _DIGIT[move]
+    board.codes[board.side ^ 1, small] += 2 * marks * _DIGIT[move]
+    others = board.status & ~(_FIRST_BOARD << np.int64(small))
+    board.status = others | _STATUS[board.codes[0, small]] << np.int64(small)
 
 
 @kernel
 def play(board: Board, move: int) -> None:
-    _toggle(board, move)
-    target = move % 9
-    board.forced = ANYWHERE if board.closed >> target & 1 else target
+    _add_to_cell(board, move, 1)
+    target = np.int64(np.uint32(move) % np.uint32(9))
+    board.forced = ANYWHERE if closed(board) >> target & 1 else target
     board.side ^= 1
 
 
@@ -126,20 +136,49 @@ def take_back(board: Board, move: int, forced: int) -> None:
     """Undo ``play``. ``forced`` is what that field held before the move."""
     board.side ^= 1
     board.forced = forced
-    _toggle(board, move)
+    _add_to_cell(board, move, -1)
+
+
+@kernel
+def won(board: Board, side: int) -> Any:
+    return board.status >> _WON + 9 * side & FULL
+
+
+@kernel
+def winnable(board: Board, side: int) -> Any:
+    """The boards that are won, or still have room for a line."""
+    return board.status >> _WINNABLE + 9 * side & FULL
+
+
+@kernel
+def threatened(board: Board, side: int) -> Any:
+    """The boards that one more mark would win."""
+    return board.status >> _THREATENED + 9 * side & FULL
+
+
+@kernel
+def closed(board: Board) -> Any:
+    return board.status >> _CLOSED & FULL
 
 
 @kernel
 def free_cells(board: Board, small: int) -> Any:
-    if board.closed >> small & 1:
-        return 0
-    return FULL ^ (board.marks[0, small] | board.marks[1, small])
+    return _FREE[board.codes[0, small]] & FULL
+
+
+@kernel
+def empty_cells(board: Board) -> int:
+    """Those in open boards, so no game lasts longer than this."""
+    total = 0
+    for small in range(9):
+        total += int(COUNT[free_cells(board, small)])
+    return total
 
 
 @kernel
 def open_boards(board: Board) -> Any:
     """The boards in which the mover may play."""
-    return FULL ^ board.closed if board.forced == ANYWHERE else 1 << board.forced
+    return FULL ^ closed(board) if board.forced == ANYWHERE else 1 << board.forced
 
 
 @kernel
@@ -160,18 +199,18 @@ def list_moves(board: Board, moves: NDArray[np.int64]) -> int:
 
 @kernel
 def has_lost(board: Board) -> Any:
-    return HAS_LINE[board.won[board.side ^ 1]] != 0
+    return HAS_LINE[won(board, board.side ^ 1)] != 0
 
 
 @kernel
 def can_win_now(board: Board) -> Any:
-    side = board.side
-    return open_boards(board) & board.threatened[side] & FINISHERS[board.won[side]] != 0
+    deciding = FINISHERS[won(board, board.side)]
+    return open_boards(board) & threatened(board, board.side) & deciding != 0
 
 
 @kernel
 def can_ever_win(board: Board, side: int) -> Any:
-    return HAS_LINE[board.winnable[side]] != 0
+    return HAS_LINE[winnable(board, side)] != 0
 
 
 @kernel
@@ -179,3 +218,12 @@ def is_decided(board: Board) -> Any:
     """Whether the game is over, won in one move, or bound to be drawn."""
     may_be_won = can_ever_win(board, board.side) or can_ever_win(board, board.side ^ 1)
     return has_lost(board) or can_win_now(board) or not may_be_won
+
+
+@kernel
+def key_of(board: Board) -> np.uint64:
+    """A hash of the position. The products wrap around on purpose."""
+    key = np.uint64(1 + board.forced + 10 * board.side)
+    for small in range(9):
+        key = key * _HASH_MULTIPLIER + np.uint64(_ALIKE[board.codes[0, small]])
+    return key * _HASH_MULTIPLIER

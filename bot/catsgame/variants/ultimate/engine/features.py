@@ -11,10 +11,17 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from catsgame.variants.ultimate.engine.board import ANYWHERE, COUNT, FINISHERS, FULL, HAS_LINE
+from catsgame.variants.ultimate.engine.board import (
+    ANYWHERE,
+    CODES,
+    COUNT,
+    FINISHERS,
+    FULL,
+    HAS_LINE,
+    masks_by_code,
+)
 from catsgame.variants.ultimate.rules import BOARD
 
-CODES = 3**9
 PARTS = 12
 OWN_LARGE, OTHER_LARGE, FORCED = 9, 10, 11  # the parts after the nine small boards
 
@@ -35,8 +42,7 @@ class Layout:
 
 @cache
 def layout() -> Layout:
-    digits = np.arange(CODES)[:, None] // 3 ** np.arange(9) % 3
-    own, other = ((digits == digit) @ (1 << np.arange(9)) for digit in (1, 2))
+    own, other = masks_by_code()
     small = _distinct(_small_board(own, other))
     large = _distinct(_large_board(own, other))
     forced = _distinct(np.minimum(np.arange(CODES, dtype=np.int16), ANYWHERE)[:, None])

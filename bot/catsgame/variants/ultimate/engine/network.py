@@ -8,9 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catsgame.search.kernels import kernel
-from catsgame.variants.ultimate.engine.board import FULL, Board, code_of, new_record
-from catsgame.variants.ultimate.engine.features import (
+from catsgame.variants.ultimate.engine.board import (
     CODES,
+    FULL,
+    Board,
+    code_of,
+    new_record,
+    winnable,
+    won,
+)
+from catsgame.variants.ultimate.engine.features import (
     FORCED,
     OTHER_LARGE,
     OWN_LARGE,
@@ -24,7 +31,7 @@ HIDDEN = 128
 # tanh(score / SCORE_UNIT) is the expected result, from -1 to 1.
 SCORE_UNIT = 1000
 MAX_SCORE = 5000
-MAX_OUTPUT_WEIGHT = 1.98  # keeps the output's sum within 32 bits
+MAX_OUTPUT_WEIGHT = 1  # keeps its product with a neuron within 16 bits
 
 # The integers that stand for 1.0.
 HIDDEN_ONE = 255
@@ -72,7 +79,7 @@ def find_rows(network: Network, board: Board, rows: NDArray[np.uint32]) -> None:
     for small in range(9):
         rows[small] = network.row_of[small, board.codes[own, small]]
     for part, side in ((OWN_LARGE, own), (OTHER_LARGE, other)):
-        rows[part] = network.row_of[part, code_of(board.won[side], FULL ^ board.winnable[side])]
+        rows[part] = network.row_of[part, code_of(won(board, side), FULL ^ winnable(board, side))]
     rows[FORCED] = network.row_of[FORCED, board.forced]
 
 
@@ -87,6 +94,7 @@ def estimate(network: Network, board: Board, rows: NDArray[np.uint32]) -> int:
         level = np.int16(0)
         for part in range(PARTS):
             level = np.int16(level + network.rows[rows[part], neuron])
-        active = np.int32(min(max(level, np.int16(0)), np.int16(HIDDEN_ONE)))
-        total = np.int32(total + active * active * output[neuron])
+        level = min(max(level, np.int16(0)), np.int16(HIDDEN_ONE))
+        weighted = np.int16(level * output[neuron])
+        total = np.int32(total + np.int32(level) * np.int32(weighted))
     return max(-MAX_SCORE, min(int(np.int64(total) * SCORE_UNIT // SUM_ONE), MAX_SCORE))

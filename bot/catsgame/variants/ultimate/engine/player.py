@@ -9,7 +9,7 @@ from catsgame.rules.coaching import Evaluation, Value
 from catsgame.rules.levels import Level
 from catsgame.search.deepening import new_stop_flag, stop_after
 from catsgame.variants.ultimate.engine.board import board_of
-from catsgame.variants.ultimate.engine.levels import easy_moves, hard_moves, medium_moves
+from catsgame.variants.ultimate.engine.levels import candidates
 from catsgame.variants.ultimate.engine.network import SCORE_UNIT, Network, Weights, network_of
 from catsgame.variants.ultimate.engine.search import Search, deepen, new_search
 from catsgame.variants.ultimate.rules import UltimatePosition
@@ -32,8 +32,7 @@ def choose(position: UltimatePosition, level: Level, seconds: float, rng: random
     if level is Level.RANDOM or len(moves) == 1:
         return rng.choice(moves)
     if level is not Level.MASTER:
-        candidates = {Level.EASY: easy_moves, Level.MEDIUM: medium_moves, Level.HARD: hard_moves}
-        return rng.choice(candidates[level](position))
+        return rng.choice(candidates(position, level))
     search = new_search()
     if (position.x | position.o).bit_count() < _OPENING_PLIES:
         search.bonus[moves] = [rng.randrange(_OPENING_SLACK) for _ in moves]
@@ -77,6 +76,5 @@ def _load_and_compile() -> Network:
     search = new_search()
     search.node_limit = 0
     deepen(board_of(start), network, search, new_stop_flag())
-    for candidates in (medium_moves, hard_moves):
-        candidates(start)
+    candidates(start, Level.EASY)
     return network

@@ -18,8 +18,10 @@ from catsgame.variants.ultimate.engine.board import (
     Board,
     can_ever_win,
     can_win_now,
+    empty_cells,
     has_lost,
     is_decided,
+    key_of,
     list_moves,
     new_record,
     play,
@@ -34,7 +36,6 @@ WIN = 10_000  # plus the cells left empty, so that a quicker win scores higher
 _INFINITY = 20_000
 _NO_MOVE = -1
 _TABLE_BITS = 18
-_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 # From this depth it pays to estimate every move, to order them and to reduce the poor ones.
 _SELECTIVE_DEPTH = 3
@@ -54,6 +55,7 @@ _SEARCH_RECORD = np.dtype(
         ("rows", "u4", PARTS),
         # Set by the caller.
         ("node_limit", "i8"),
+        ("depth_limit", "i8"),
         ("bonus", "i8", 81),  # favours some first moves, to vary the choice
         # The result.
         ("move", "i8"),
@@ -67,7 +69,7 @@ _SEARCH_RECORD = np.dtype(
 def new_search() -> Search:
     """One thread's working memory, about 4 MB."""
     search = new_record(_SEARCH_RECORD)
-    search.node_limit = np.iinfo(np.int64).max
+    search.node_limit = search.depth_limit = np.iinfo(np.int64).max
     return search
 
 
@@ -84,7 +86,9 @@ def deepen(board: Board, network: Network, search: Search, stop: StopFlag) -> No
     count = list_moves(board, moves)
     # Given plain literals, Numba would compile the search a second time for them.
     ply, lowest = np.int64(1), np.int64(-_INFINITY)
-    for depth in range(1, board.empty_cells + 1):
+    for depth in range(1, empty_cells(board) + 1):
+        if depth > search.depth_limit:
+            return
         last_score = search.score
         best = -_INFINITY
         for index in range(count):
@@ -127,8 +131,10 @@ def _alpha_beta(
     if _is_stopped(search, stop):
         return 0
     search.nodes += 1
+    if depth == 1:
+        return _best_glance(board, network, search, ply, beta)
 
-    key = _key(board)
+    key = key_of(board)
     entry = search.table[key >> np.uint64(64 - _TABLE_BITS)]
     best_move = entry.move if entry.key == key else _NO_MOVE
     if entry.key == key and (entry.depth >= depth or entry.lower >= WIN or entry.upper <= -WIN):
@@ -141,7 +147,7 @@ def _alpha_beta(
     # The table's move often settles the matter, so the others are not estimated until it fails.
     first_to_estimate = int(best_move != _NO_MOVE)
     forced = board.forced
-    may_reduce = _SELECTIVE_DEPTH <= depth < board.empty_cells
+    may_reduce = _SELECTIVE_DEPTH <= depth < empty_cells(board)
     best = -_INFINITY
     for index in range(count):
         if depth >= _SELECTIVE_DEPTH and index == first_to_estimate:
@@ -173,13 +179,30 @@ def _alpha_beta(
 
 
 @kernel
+def _best_glance(board: Board, network: Network, search: Search, ply: int, beta: int) -> Any:
+    """A search of one ply, which costs less than a look in the table would save."""
+    forced = board.forced
+    best = -_INFINITY
+    count = _list_with_history(board, search, ply, np.int64(_NO_MOVE))
+    for index in range(count):
+        move = _pick_move(search, ply, index, count)
+        play(board, move)
+        best = max(best, -_glance(board, network, search))
+        take_back(board, move, forced)
+        if best >= beta:
+            search.history[board.side, move] += 1
+            break
+    return best
+
+
+@kernel
 def _glance(board: Board, network: Network, search: Search) -> Any:
     """The mover's score with no search: exact if the game is decided, else the network's."""
     search.nodes += 1
     if has_lost(board):
-        return -WIN - board.empty_cells
+        return -WIN - empty_cells(board)
     if can_win_now(board):
-        return WIN + board.empty_cells
+        return WIN + empty_cells(board)
     score = estimate(network, board, search.rows)
     if not can_ever_win(board, board.side):
         score = min(score, 0)
@@ -189,7 +212,7 @@ def _glance(board: Board, network: Network, search: Search) -> Any:
 
 
 @kernel
-def _list_with_history(board: Board, search: Search, ply: int, first: int) -> int:
+def _list_with_history(board: Board, search: Search, ply: int, first: Any) -> int:
     """List the moves, promising most for ``first`` and then for those that refuted others."""
     count = list_moves(board, search.moves[ply])
     for index in range(count):
@@ -233,12 +256,3 @@ def _reduction(index: int, shortfall: int) -> int:
 @kernel
 def _is_stopped(search: Search, stop: StopFlag) -> Any:
     return stop[0] or search.nodes >= search.node_limit
-
-
-@kernel
-def _key(board: Board) -> np.uint64:
-    """A hash of the position as the mover sees it. The products wrap around on purpose."""
-    key = np.uint64(board.forced + 1)
-    for small in range(9):
-        key = key * _HASH_MULTIPLIER + np.uint64(board.codes[board.side, small])
-    return key * _HASH_MULTIPLIER
