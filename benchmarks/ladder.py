@@ -39,18 +39,24 @@ def match(variant, stronger, weaker, games, options):
 def round_robin(variant, options):
     warm_up(variant)
     games = options.large_games if VARIANTS[variant].large else options.games
-    pairs = [(stronger, weaker) for weaker, stronger in itertools.combinations(Level, 2)]
+    rising = itertools.pairwise(Level) if options.steps else itertools.combinations(Level, 2)
+    pairs = [(stronger, weaker) for weaker, stronger in rising]
     console = Console(stderr=True)
     shown = track(pairs, variant, console=console, transient=True, disable=not console.is_terminal)
     return {pair: match(variant, *pair, games, options) for pair in shown}
 
 
+def tally(wins, draws, losses):
+    return f"{wins}-{draws}-{losses} {(wins + draws / 2) / (wins + draws + losses):4.0%}"
+
+
 def print_table(variant, results):
     levels = list(Level)
-    print(f"\n{variant:<14}" + "".join(f"{level:>14}" for level in levels[:-1]))
+    print(f"\n{variant:<14}" + "".join(f"{level:>18}" for level in levels[:-1]))
     for stronger in levels[1:]:
-        cells = ["{}-{}-{}".format(*results[stronger, w]) for w in levels[: stronger.rank]]
-        print(f"{stronger:<14}" + "".join(f"{cell:>14}" for cell in cells), flush=True)
+        pairs = [(stronger, weaker) for weaker in levels[: stronger.rank]]
+        cells = [tally(*results[pair]) if pair in results else "" for pair in pairs]
+        print(f"{stronger:<14}" + "".join(f"{cell:>18}" for cell in cells), flush=True)
 
 
 def main():
@@ -59,9 +65,10 @@ def main():
     parser.add_argument("--games", type=int, default=100, help="games a pair on a small board")
     parser.add_argument("--large-games", type=int, default=10, help="the same on a large board")
     parser.add_argument("--seconds", type=float, default=0.02, help="a move on a large board")
+    parser.add_argument("--steps", action="store_true", help="play only the level below")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    print("Wins-draws-losses of the row's level against the column's")
+    print("Wins-draws-losses and score of the row's level against the column's")
     margins = Counter()
     for variant in options.variant or VARIANTS:
         results = round_robin(variant, options)

@@ -17,6 +17,7 @@ from catsgame.variants.cube import engine as cube
 EMPTY = new_position("4x4x4")
 X_WINS_AT_3_OR_BLOCKS_AT_19 = replay("4x4x4", [0, 16, 1, 17, 2, 18])
 O_BLOCKS_AT_3 = replay("4x4x4", [0, 16, 1, 37, 2])
+O_BLOCKS_A_PILLAR_AT_49 = replay("4x4x4", [1, 0, 17, 42, 33])
 X_FORKS_AT_0 = replay("4x4x4", [1, 23, 2, 46, 4, 57, 8, 27])
 X_THREATENS_A_FORK = replay("4x4x4", [1, 23, 2, 46, 4, 57, 8])
 
@@ -42,13 +43,20 @@ def test_every_level_above_random_blocks(level):
     assert choices(O_BLOCKS_AT_3, level) == {3}
 
 
-@pytest.mark.parametrize("level", list(Level)[2:])
-def test_every_level_above_easy_wins_rather_than_blocks(level):
+@pytest.mark.parametrize("level", list(Level)[1:])
+def test_every_level_above_random_wins_rather_than_blocks(level):
     assert choices(X_WINS_AT_3_OR_BLOCKS_AT_19, level) == {3}
 
 
-def test_easy_blocks_when_it_could_win():
-    assert choices(X_WINS_AT_3_OR_BLOCKS_AT_19, Level.EASY) == {19}
+@pytest.mark.parametrize("level", list(Level)[1:])
+def test_a_win_across_the_layers_is_never_overlooked(level):
+    assert choices(O_BLOCKS_A_PILLAR_AT_49.play(7), level) == {49}
+
+
+def test_only_easy_may_overlook_a_threat_across_the_layers():
+    assert choices(O_BLOCKS_A_PILLAR_AT_49, Level.EASY) > {49}
+    for level in list(Level)[2:]:
+        assert choices(O_BLOCKS_A_PILLAR_AT_49, level) == {49}
 
 
 @pytest.mark.parametrize("level", [Level.HARD, Level.MASTER])
@@ -57,13 +65,21 @@ def test_the_top_levels_make_and_stop_a_fork(level):
     assert choices(X_THREATENS_A_FORK, level) <= {0, 3, 12}
 
 
-@pytest.mark.parametrize(("weaker", "stronger"), list(zip(Level, list(Level)[1:], strict=False)))
-def test_each_level_beats_the_one_below(weaker, stronger):
-    lead = 0
+@pytest.mark.parametrize(
+    ("weaker", "stronger", "least", "most"),
+    [
+        (Level.RANDOM, Level.EASY, 0.7, 1),
+        (Level.EASY, Level.MEDIUM, 0.7, 0.9),
+        (Level.MEDIUM, Level.HARD, 0.7, 0.9),
+        (Level.HARD, Level.MASTER, 0.65, 1),  # with no time to think
+    ],
+)
+def test_each_level_is_a_step_above_the_one_below(weaker, stronger, least, most):
+    points = 0
     for seed in range(30):
         for mark, levels in (Mark.X, (stronger, weaker)), (Mark.O, (weaker, stronger)):
-            lead += {mark: 1, mark.other: -1, None: 0}[winner(*levels, seed)]
-    assert lead >= 15
+            points += {mark: 1, mark.other: 0, None: 0.5}[winner(*levels, seed)]
+    assert least <= points / 60 <= most
 
 
 def test_master_varies_its_opening_among_the_cells_on_seven_lines():

@@ -17,7 +17,7 @@ from catsgame.variants.variant import Variant
 _START: LinePosition = MiserePosition("misere", 0, 0, CLASSIC.start.grid)
 _SIGHTS = {
     Level.EASY: Sight(wins=0, losses=1),  # avoids completing a line
-    Level.MEDIUM: Sight(wins=2, losses=3),  # and keeps a cell for its next move that avoids one
+    Level.MEDIUM: Sight(wins=4, losses=3),  # and keeps a safe cell, and sees you run out of them
     Level.HARD: Sight(wins=6, losses=7),  # sees all but the opening
 }
 

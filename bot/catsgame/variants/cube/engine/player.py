@@ -13,12 +13,13 @@ from catsgame.rules.position import Mark, cells_of
 from catsgame.search.deepening import new_stop_flag, stop_after
 from catsgame.variants.cube.engine.bitboards import CELLS, Bits, winning_cells
 from catsgame.variants.cube.engine.book import shipped_book
+from catsgame.variants.cube.engine.levels import candidates
 from catsgame.variants.cube.engine.proof import follows_book_move, proved_move
 from catsgame.variants.cube.engine.search import WON, Iteration, deepen
 from catsgame.variants.cube.engine.symmetry import SYMMETRIES, image, original_cell
 
 _GLANCE_DEPTH = 2
-_GLANCE_REACH = 1  # a fork at once, and no longer sequence
+_GLANCE_REACH = 3  # two threats and a fork, and no longer sequence
 _CLEAR_LEAD = 80  # the search's score that is reported as tanh(1)
 
 
@@ -33,19 +34,21 @@ def choose(position: LinePosition, level: Level, seconds: float, rng: random.Ran
     """A move for an unfinished position. Only ``master`` uses the time."""
     deadline = time.monotonic() + seconds
     mine, theirs = _sides(position)
-    wins = int(winning_cells(Bits(mine), Bits(theirs)))
-    blocks = int(winning_cells(Bits(theirs), Bits(mine)))
+    if level is Level.RANDOM:
+        return rng.choice(position.legal_moves())
+    if wins := int(winning_cells(Bits(mine), Bits(theirs))):
+        return rng.choice(cells_of(wins))
+    if level in (Level.EASY, Level.MEDIUM):
+        return rng.choice(candidates(mine, theirs, level, rng))
     # The searches are deterministic. Showing them a turned cube varies the games.
     symmetry = rng.randrange(SYMMETRIES)
-    if level is Level.MASTER:
-        if (cell := proved_move(mine, theirs, shipped_book(), symmetry)) is not None:
-            return cell
-        if not blocks:
-            return _search(mine, theirs, deadline, symmetry).move
-    if level is Level.HARD and not wins:
+    if level is Level.HARD:
         return original_cell(_glance(*_turned(mine, theirs, symmetry))[-1].move, symmetry)
-    urgent = {Level.RANDOM: 0, Level.EASY: blocks}.get(level, wins or blocks)
-    return rng.choice(cells_of(urgent or position.playable()))
+    if (cell := proved_move(mine, theirs, shipped_book(), symmetry)) is not None:
+        return cell
+    if blocks := int(winning_cells(Bits(theirs), Bits(mine))):
+        return rng.choice(cells_of(blocks))
+    return _search(mine, theirs, deadline, symmetry).move
 
 
 def evaluate(position: LinePosition, seconds: float) -> Evaluation:
