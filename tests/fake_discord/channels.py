@@ -1,9 +1,12 @@
 """The routes of channels, threads and DMs, on which the bot's own permissions count."""
 
+from dataclasses import replace
+
 from . import payloads
 from .admin import Admin
 from .messages import MessageStore
 from .model import (
+    CREATE_THREADS,
     MANAGE_THREADS,
     READ_HISTORY,
     SEND,
@@ -73,6 +76,24 @@ class Channels:
             locked=changes.get("locked"),
             auto_archive_minutes=minutes,
         )
+
+    def start_thread(self, request: Request) -> Json:
+        """From a message, whose id it takes."""
+        place, name = self._visible(request), request.body["name"]
+        if place.parent_id or not place.guild_id:
+            raise ApiError(400, 50024, "Cannot execute action on this channel type")
+        if not self._may(CREATE_THREADS, place):
+            raise ApiError(403, 50013, "Missing Permissions")
+        message = self._store.existing(self._state.messages.get(int(request.params["message"])))
+        require(1 <= len(name) <= 100, ("name",), "must be 1 to 100 characters")
+        if message.id in self._state.places:
+            raise ApiError(400, 160004, "A thread has already been created for this message")
+        thread = replace(place, channel_id=message.id, parent_id=place.channel_id)
+        self._admin.add_channel(thread)
+        self._admin.update_thread(
+            thread, auto_archive_minutes=request.body.get("auto_archive_duration")
+        )
+        return payloads.channel(self._state, thread)
 
     def send(self, request: Request) -> Json:
         place = self._visible(request)

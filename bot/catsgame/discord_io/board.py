@@ -113,7 +113,7 @@ def _footer(tr: Language, game: Game, footnotes: Sequence[str]) -> Iterator[Part
     prospect = words.outlook(tr, game) if game.against_ai else words.deadline(tr, game)
     lines = [
         small(last_move, prospect),
-        words.match_line(tr, game),
+        words.pairing_line(tr, game) if game.in_tournament else words.match_line(tr, game),
         *footnotes,
         words.offer(tr, game),
     ]
@@ -152,7 +152,7 @@ def _during_play(tr: Language, game: Game) -> Iterator[Part]:
 
 def _afterwards(look: Look, game: Game) -> Iterator[Part]:
     tr, has_next = look.language, game.rematch_id or game.match_goes_on
-    again = game.started and not has_next and ANONYMOUS not in (game.x, game.o)
+    again = game.started and not (has_next or game.in_tournament or ANONYMOUS in (game.x, game.o))
     buttons = []
     if again and game.rematch_offer:
         accept = on_board(Action.REMATCH, game, "accept")
@@ -162,6 +162,8 @@ def _afterwards(look: Look, game: Game) -> Iterator[Part]:
         )
     elif again:
         buttons.append(button(tr("Rematch"), on_board(Action.REMATCH, game), ButtonStyle.success))
+    elif game.in_tournament:
+        buttons.append(button(tr("What's next"), on_board(Action.NEXT, game), ButtonStyle.primary))
     if game.moves:
         buttons.append(button(tr("Review"), on_board(Action.REVIEW, game)))
     if buttons:

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from typing import TypeVar
@@ -17,7 +16,7 @@ from catsgame.discord_io.members import Members
 from catsgame.discord_io.naming import named
 from catsgame.discord_io.pacing import Pacer
 from catsgame.discord_io.painter import SEND_SECONDS, Painter
-from catsgame.discord_io.parts import NO_MENTIONS, Screen, ids_on, mentioning
+from catsgame.discord_io.parts import Screen, ids_on, mentioning
 from catsgame.games.game import Game
 from catsgame.runtime.jobs import TryAgain
 from catsgame.runtime.languages import language_for
@@ -25,7 +24,8 @@ from catsgame.runtime.languages import language_for
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-THREAD_ARCHIVED, TOO_MANY_DMS = 50083, 40003
+CHANNEL_GONE, MESSAGE_GONE, TOO_MANY_DMS = 10003, 10008, 40003
+THREAD_ARCHIVED, THREAD_EXISTS, THREAD_LOCKED = 50083, 160004, 160005
 
 Send = Callable[[Screen], Awaitable[int]]
 Draw = Callable[[], Awaitable[Screen]]
@@ -34,12 +34,16 @@ Draw = Callable[[], Awaitable[Screen]]
 class Forbidden(Exception):
     """Discord has refused, and would again. The log has the cause."""
 
+    @property
+    def code(self) -> int:
+        """Discord's, or 0."""
+        return getattr(self.__cause__, "code", 0)
+
 
 class Channels:
     """Each method waits for its turn, and only then has the board drawn, so that it is the latest.
 
-    A board that Discord forbids is dropped, and anything else raises Forbidden. Trouble that may
-    pass raises TryAgain.
+    What Discord forbids raises Forbidden, and trouble that may pass raises TryAgain.
     """
 
     def __init__(
@@ -55,8 +59,21 @@ class Channels:
         async def send(screen: Screen) -> int:
             return await self._send(game.place.guild_id, game.place.channel_id, game.id, screen)
 
-        with suppress(Forbidden):
-            await self._in_turn("A board", game.place.channel_id, None, lambda: draw(game, send))
+        await self._in_turn("A board", game.place.channel_id, None, lambda: draw(game, send))
+
+    async def call(self, game: Game, is_due: Callable[[], Awaitable[bool]]) -> int | None:
+        """Post the line that will become a tournament's board, if it is still due at its turn."""
+        place, pings = game.place, (game.x, game.o) if game.calls_players else ()
+
+        async def send() -> int | None:
+            if not await is_due():
+                return None
+            line = words.call(await self._painter.language(game), game)
+            line = await named(self._members, place.guild_id, line, pings)
+            nonce = f"{game.id:x}-{game.turn_count:x}"
+            return await self._send_line(place.channel_id, line, nonce, *pings)
+
+        return await self._in_turn("A board", place.channel_id, None, send)
 
     async def edit(
         self, game: Game, message_id: int, draw: Callable[[Game, int, Send], Awaitable[None]]
@@ -75,8 +92,8 @@ class Channels:
                 await self._reopen_thread(game)
                 await draw(game, message_id, send)
 
-        with suppress(Forbidden):
-            await self._in_turn("A board", game.place.channel_id, message_id, edit)
+        is_awaited = not (game.on_screen or game.ending)
+        await self._in_turn("A board", game.place.channel_id, message_id, edit, urgent=is_awaited)
 
     def look_in(self, guild_id: int, channel_id: int, language: str | None) -> Look:
         """How to draw a post. ``language`` is the one that the server's managers chose, if any."""
@@ -140,15 +157,28 @@ class Channels:
 
         async def send() -> int:
             await before()
-            channel = self._client.get_partial_messageable(channel_id)
-            async with asyncio.timeout(SEND_SECONDS):
-                return (await channel.send(line, allowed_mentions=mentioning(ping), nonce=nonce)).id
+            return await self._send_line(channel_id, line, nonce, ping)
 
         return await self._in_turn("A notice", channel_id, None, send)
 
     async def delete(self, channel_id: int, message_id: int) -> None:
         message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
         await self._in_turn("A deletion", channel_id, None, message.delete)
+
+    async def start_thread(self, channel_id: int, message_id: int, name: str) -> None:
+        """It gets the message's id. A message has only one, so this is safe to repeat."""
+
+        async def start() -> None:
+            try:
+                async with asyncio.timeout(SEND_SECONDS):
+                    await self._client.http.start_thread_with_message(
+                        channel_id, message_id, name=name, auto_archive_duration=4320
+                    )
+            except discord.HTTPException as error:
+                if error.code != THREAD_EXISTS:
+                    raise
+
+        await self._in_turn("A thread", channel_id, None, start)
 
     async def dm_with(self, user: int) -> int:
         """The channel's id. Opening many gets a bot limited, so all share one queue."""
@@ -161,6 +191,11 @@ class Channels:
         message = await self._client.get_partial_messageable(channel_id).send(**fields, nonce=nonce)
         return message.id
 
+    async def _send_line(self, channel_id: int, line: str, nonce: str, *pings: int) -> int:
+        channel = self._client.get_partial_messageable(channel_id)
+        async with asyncio.timeout(SEND_SECONDS):
+            return (await channel.send(line, allowed_mentions=mentioning(*pings), nonce=nonce)).id
+
     async def _edit(self, guild_id: int, channel_id: int, message_id: int, screen: Screen) -> None:
         message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
         await message.edit(**(await named(self._members, guild_id, screen)).as_edit())
@@ -169,16 +204,19 @@ class Channels:
         """An archived thread takes no edit, but a new message reopens it unless it is locked."""
         news = words.headline(await self._painter.language(game), game)
         news = await named(self._members, game.place.guild_id, news)
-        nonce = f"{game.id:x}.{game.version:x}"
-        thread = self._client.get_partial_messageable(game.place.channel_id)
-        async with asyncio.timeout(SEND_SECONDS):
-            await thread.send(news, allowed_mentions=NO_MENTIONS, nonce=nonce)
+        await self._send_line(game.place.channel_id, news, f"{game.id:x}.{game.version:x}")
 
     async def _in_turn(
-        self, what: str, channel_id: int, edited: int | None, request: Callable[[], Awaitable[T]]
+        self,
+        what: str,
+        channel_id: int,
+        edited: int | None,
+        request: Callable[[], Awaitable[T]],
+        *,
+        urgent: bool = False,
     ) -> T:
         try:
-            async with self._pacer.turn(channel_id, edited):
+            async with self._pacer.turn(channel_id, edited, urgent=urgent):
                 await self._link.until_rest_is_up()
                 return await request()
         except discord.NotFound as error:
@@ -191,6 +229,7 @@ class Channels:
 
 
 def _is_news(game: Game, message_id: int) -> bool:
-    """Whether it is worth reopening a thread for: a result, or a turn that waits to be seen."""
+    """Whether it is worth reopening a thread for: a result, a new turn, or a tournament."""
     is_board = message_id == game.message_id and game.started and not game.against_ai
-    return is_board and (not game.on_screen or bool(game.ending and not game.rematch_id))
+    is_result = bool(game.ending and not game.rematch_id)
+    return is_board and (is_result or not game.on_screen or game.in_tournament)

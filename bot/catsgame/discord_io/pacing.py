@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from weakref import WeakValueDictionary
 
 import discord
@@ -19,23 +19,32 @@ class Pacer:
 
     def __init__(self, share: float) -> None:
         self._interval = 1 / (PER_SECOND * share)
-        self._channels: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        # By channel, and by whether it is for edits: Discord counts those apart from posts.
+        self._lanes: WeakValueDictionary[tuple[int, bool], asyncio.Lock] = WeakValueDictionary()
+        self._patient: WeakValueDictionary[tuple[int, bool], asyncio.Lock] = WeakValueDictionary()
         self._turnstile = asyncio.Lock()
         # Or a pause on Discord's side would deliver a backlog all in one second.
         self._in_flight = asyncio.Semaphore(MAX_IN_FLIGHT)
 
     @asynccontextmanager
-    async def turn(self, channel_id: int, message_id: int | None = None) -> AsyncIterator[None]:
-        """Room for one request: to edit that message, or else to post one."""
-        channel = self._channels.setdefault(channel_id, asyncio.Lock())
-        await channel.acquire()
+    async def turn(
+        self, channel_id: int, message_id: int | None = None, *, urgent: bool = False
+    ) -> AsyncIterator[None]:
+        """Room for one request: to edit that message, or else to post one.
+
+        Those that are not ``urgent`` join the queue one at a time, so their backlog delays none.
+        """
+        key = channel_id, bool(message_id)
+        lane = self._lanes.setdefault(key, asyncio.Lock())
+        async with nullcontext() if urgent else self._patient.setdefault(key, asyncio.Lock()):
+            await lane.acquire()
         try:
             async with self._in_flight:
                 async with self._turnstile:
                     await asyncio.sleep(self._interval)
                 yield
         finally:
-            asyncio.get_running_loop().call_later(_rest_after(message_id), channel.release)
+            asyncio.get_running_loop().call_later(_rest_after(message_id), lane.release)
 
 
 def _rest_after(message_id: int | None) -> float:

@@ -18,7 +18,7 @@ from weakref import WeakValueDictionary
 import discord
 
 from catsgame.discord_io.board import control_ids
-from catsgame.discord_io.channels import Channels
+from catsgame.discord_io.channels import Channels, Forbidden
 from catsgame.discord_io.link import DISCORD_ERRORS, may_pass
 from catsgame.discord_io.painter import Painter
 from catsgame.discord_io.parts import Screen
@@ -37,6 +37,7 @@ CROSSING_SECONDS = 3
 REMEMBERED = 1000
 
 Send = Callable[[Screen], Awaitable[object]]
+Rescuer = Callable[[Game, int], Awaitable[None]]  # given Discord's error code; may raise TryAgain
 
 
 @dataclass(eq=False)
@@ -51,6 +52,7 @@ class Publisher:
     def __init__(
         self, games: Games, ai_turns: AiTurns, painter: Painter, channels: Channels, tasks: Tasks
     ) -> None:
+        self.rescuers: list[Rescuer] = []  # who hear of a board that Discord forbids
         self._games = games
         self._ai_turns = ai_turns
         self._painter = painter
@@ -121,10 +123,16 @@ class Publisher:
         """The job that is owed for a board. Raises TryAgain."""
         if not (game := await self._games.find(game_id)) or not game.place.reachable:
             return
-        if game.message_id:
-            await self._channels.edit(game, game.message_id, self._edit)
-        elif not (game.ending or game.id in self._posting):
-            await self._channels.post(game, self._post_first)
+        try:
+            if game.in_tournament and not (game.message_id or game.ending):
+                game = await self._call(game)
+            if game.message_id:
+                await self._channels.edit(game, game.message_id, self._edit)
+            elif not (game.ending or game.in_tournament or game.id in self._posting):
+                await self._channels.post(game, self._post_first)
+        except Forbidden as refusal:
+            for rescue in self.rescuers:
+                await rescue(game, refusal.code)
 
     def show_erased(self, game: Game) -> None:
         """Show the end of a game whose row may be gone, so that no job could."""
@@ -132,11 +140,24 @@ class Publisher:
 
     def _edit_once(self, game: Game, message_id: int | None) -> None:
         async def edit(message_id: int) -> None:
-            with suppress(TryAgain):  # its next press puts it right
+            with suppress(TryAgain, Forbidden):  # its next press puts it right
                 await self._channels.edit(game, message_id, self._edit)
 
         if message_id and game.place.reachable:
             self._tasks.spawn("Editing a board", edit(message_id))
+
+    async def _call(self, game: Game) -> Game:
+        """The line becomes a board only once it is recorded, so no crash can leave two boards."""
+
+        async def is_due() -> bool:
+            latest = await self._games.find(game.id)
+            return bool(
+                latest and latest.place == game.place and not (latest.message_id or latest.ending)
+            )
+
+        if not (message_id := await self._channels.call(game, is_due)):
+            return game
+        return await self._games.change(game, lambda g, _: g.shown_in(message_id))
 
     async def _post_first(self, game: Game, send: Callable[[Screen], Awaitable[int]]) -> None:
         game = await self._games.find(game.id) or game

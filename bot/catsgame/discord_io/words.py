@@ -7,6 +7,7 @@ from babel.dates import format_timedelta
 from discord import SelectOption
 
 from catsgame.games.game import AI, ANONYMOUS, OPEN_SEAT, RESULTS, Ending, Game
+from catsgame.games.match import DECIDER
 from catsgame.rules.position import Mark
 from catsgame.runtime.languages import Language, msgid
 from catsgame.variants import variant_of
@@ -107,6 +108,13 @@ def headline(tr: Language, game: Game) -> str:
     return f"{status(tr, game)} {link(game)}"
 
 
+def call(tr: Language, game: Game) -> str:
+    """A line that can notify both players, and is then edited into their board."""
+    x, o = (player_name(tr, game, mark) for mark in Mark)
+    variant = variant_name(tr, game.variant)
+    return tr("{x} vs {o}: your tournament game of {variant} is ready.", x=x, o=o, variant=variant)
+
+
 def relative_time(moment: float) -> str:
     """Each reader's app shows it like "in 5 minutes", in their own language."""
     return f"<t:{int(moment)}:R>"
@@ -137,25 +145,41 @@ def match_line(tr: Language, game: Game) -> str:
     if not (game.score and game.match_score):
         return ""
     score = game.score
-    points = f"{_points(score.x_halves)}–{_points(score.o_halves)}"
+    so_far = f"{points(score.x_halves)}–{points(score.o_halves)}"
     if not score.is_decided:
         number = game.match_score.played + 1
         return tr(
             "Game {number} of {total} · Score: **{score}**",
             number=number,
             total=score.length,
-            score=points,
+            score=so_far,
         )
     if not score.leader:
-        return tr("**The match is drawn**, {score}.", score=points)
+        return tr("**The match is drawn**, {score}.", score=so_far)
     return tr(
         "**{winner} wins the match**, {score}.",
         winner=player_name(tr, game, score.leader),
-        score=points,
+        score=so_far,
     )
 
 
-def _points(halves: int) -> str:
+def pairing_line(tr: Language, game: Game) -> str:
+    """For a tournament's game. Once that is over, the tournament adds its own lines."""
+    if game.ending:
+        return ""
+    if not (score := game.match_score):
+        return tr("🏆 Arena game")
+    if score.length == DECIDER:
+        return tr("🏆 **Decider:** a draw counts for O")
+    return tr(
+        "🏆 Game {number} of {total} · Score: **{score}**",
+        number=score.played + 1,
+        total=score.length,
+        score=f"{points(score.x_halves)}–{points(score.o_halves)}",
+    )
+
+
+def points(halves: int) -> str:
     whole, half = divmod(halves, 2)
     return f"{whole or ''}½" if half else str(whole)
 

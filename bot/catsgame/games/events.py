@@ -34,6 +34,24 @@ class GameFinished:
         return self.winner is None and self.ending in RESULTS
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TournamentFinished:
+    """The argument of ``on_catsgame_tournament_finished``. Erased users are left out."""
+
+    tournament_id: int
+    name: str | None
+    format: str
+    variant: str
+    guild_id: int
+    channel_id: int
+    player_ids: tuple[int, ...]  # the leader first
+    podium: tuple[tuple[int, int], ...]  # (place, user id). Equals share a place
+
+    @property
+    def winner_ids(self) -> tuple[int, ...]:
+        return tuple(user for place, user in self.podium if place == 1)
+
+
 def finished(game: Game) -> GameFinished:
     return GameFinished(
         game_id=game.id,

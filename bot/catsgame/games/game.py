@@ -66,10 +66,13 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Parent:
-    """What a game is part of, such as a match or a tournament."""
+    """What a game is part of, such as a match."""
 
     kind: str
     id: int
+
+
+PAIRING = "pairing"  # the kind of a tournament game's parent
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,7 @@ class Game:
     started: bool = False
     moves: tuple[int, ...] = ()
     opening: int = 0  # how many of ``moves`` were given, and so are nobody's
-    turn_count: int = 0  # changes of the position, undo included, so it never repeats
+    turn_count: int = 0  # rises with each move, undo and lost board, so it never repeats
     on_screen: bool = True  # False while a person's turn has yet to be shown
     focus: int | None = None  # the layer, board or row that the mover picked on screen
     draw_offer: Mark | None = None
@@ -117,6 +120,16 @@ class Game:
     @property
     def against_ai(self) -> bool:
         return self.level is not None
+
+    @property
+    def in_tournament(self) -> bool:
+        return self.parent is not None and self.parent.kind == PAIRING
+
+    @property
+    def calls_players(self) -> bool:
+        """Whether posting its board notifies them: a pairing's first does, and a lost one's."""
+        follows_on = self.match_score and self.match_score.played and not self.turn_count
+        return self.in_tournament and not follows_on
 
     @property
     def ai_to_move(self) -> bool:
@@ -158,6 +171,8 @@ class Game:
 
     @property
     def match_goes_on(self) -> bool:
+        if self.in_tournament:  # which decides that for itself
+            return False
         return self.ending in RESULTS and self.score is not None and not self.score.is_decided
 
     def but(self, **changes: Any) -> Game:
@@ -256,6 +271,11 @@ class Game:
         if self.on_screen or self.deadline is None:
             return self
         return self.but(on_screen=True, deadline=max(self.deadline, now + self.clock))
+
+    def without_board(self, place: Place, now: float) -> Game:
+        """Its board is lost, so this turn begins again on a new one."""
+        changes = {"place": place, "message_id": None, "turn_count": self.turn_count + 1}
+        return self._new_turn(self.position, now, **changes)
 
     def is_overdue(self, now: float) -> bool:
         if self.deadline is None or self.ai_to_move:

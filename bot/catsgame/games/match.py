@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 from catsgame.rules.position import Mark
 
+# The one odd length: a knockout's level pairing ends with this game, in which a draw counts for O.
+DECIDER = 5
+
 
 @dataclass(frozen=True, slots=True)
 class MatchScore:

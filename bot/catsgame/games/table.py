@@ -11,6 +11,7 @@ from typing import Any
 from catsgame.games.game import (
     AI,
     ANONYMOUS,
+    PAIRING,
     UNSEEN_SECONDS,
     Ending,
     Game,
@@ -172,10 +173,11 @@ async def live_in_channel(connection: Connection, place: Place, limit: int) -> l
 
 
 async def count_in_channel(connection: Connection, place: Place) -> int:
-    """Without the games that are untouched."""
+    """Without the games that are untouched, or a tournament's."""
     sql = (
         "SELECT COUNT(*) FROM games WHERE guild_id = ? AND channel_id = ? AND ended_at IS NULL"
         f" AND (level IS NULL OR turn_count > CASE x WHEN {AI} THEN 1 ELSE 0 END)"
+        f" AND (parent IS NULL OR parent NOT LIKE '{PAIRING}:%')"
     )
     return int(await connection.value(sql, place.guild_id, place.channel_id))
 

@@ -26,6 +26,11 @@ def job(kind: str, game: Game) -> Job:
     return Job(kind, game.id, game.place.guild_id)
 
 
+def _is_news(kind: str, game: Game) -> bool:
+    """A tournament has called the players of its new board already."""
+    return not (kind == YOUR_TURN and game.calls_players and not game.moves)
+
+
 class Schedule:
     def __init__(self, jobs: Jobs) -> None:
         self._jobs = jobs
@@ -35,7 +40,7 @@ class Schedule:
         await self._jobs.schedule(connection, (job(TIDY, game) for game in games if game.notices))
         for kind, by_clock in LEFT.items():
             for clock, left in by_clock.items():
-                owed = (job(kind, game) for game in games if game.clock == clock)
+                owed = (job(kind, g) for g in games if g.clock == clock and _is_news(kind, g))
                 await self._jobs.schedule(connection, owed, clock - left)
 
     async def game_ended(self, clocks: Clocks, connection: Connection, game: Game) -> None:

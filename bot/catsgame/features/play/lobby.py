@@ -207,13 +207,13 @@ class Lobby:
     async def _admit(self, connection: Connection, game: Game, user: int, why: Why) -> None:
         """Refuse unless ``user`` has room for ``game``.
 
-        Being challenged takes none, and neither does a game that will give way to this one.
+        Being challenged takes none. Nor does a tournament's game, or one that will give way.
         """
         others = [
             other
             for other in await table.live_for_user(connection, user)
             if other.id != game.id
-            and not other.is_untouched
+            and not (other.is_untouched or other.in_tournament)
             and (other.started or other.player(other.challenger) == user)
         ]
         for other in others:
