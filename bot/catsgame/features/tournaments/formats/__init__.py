@@ -1,0 +1,39 @@
+"""Pairing and scoring, as pure functions of a tournament. Each format is one module."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from catsgame.features.tournaments.formats import arena, knockout, swiss
+from catsgame.features.tournaments.formats.ranking import Standing
+from catsgame.features.tournaments.pairing import Pair
+from catsgame.features.tournaments.terms import Format
+from catsgame.features.tournaments.tournament import Tournament
+
+MEDALS = 3
+
+
+class _Rules(NamedTuple):
+    standings: Callable[[Tournament], list[Standing]]
+    next_pairs: Callable[[Tournament, float], list[Pair] | None]
+
+
+_RULES = {
+    Format.ARENA: _Rules(arena.standings, arena.next_pairs),
+    Format.SWISS: _Rules(swiss.standings, swiss.next_pairs),
+    Format.KNOCKOUT: _Rules(knockout.standings, knockout.next_pairs),
+}
+
+
+def standings(tournament: Tournament) -> list[Standing]:
+    """The leader first."""
+    return _RULES[tournament.terms.format].standings(tournament)
+
+
+def next_pairs(tournament: Tournament, now: float) -> list[Pair] | None:
+    """Who should meet now, which may be nobody yet. None once it is over. This can be slow."""
+    return _RULES[tournament.terms.format].next_pairs(tournament, now)
+
+
+def medals(tournament: Tournament) -> dict[int, int]:
+    """The podium's places, by seed. Nobody gets there without a point."""
+    return {s.seed: s.rank for s in standings(tournament) if s.rank <= MEDALS and s.points}

@@ -1,0 +1,171 @@
+"""A tournament's card, its full table, its podium, and the managers' panel."""
+
+import math
+from collections.abc import Iterator
+
+from discord import ButtonStyle
+
+from catsgame.discord_io.ids import Action, ButtonId
+from catsgame.discord_io.parts import (
+    Part,
+    Picture,
+    Screen,
+    button,
+    row,
+    separator,
+    small,
+    text,
+    user_select,
+)
+from catsgame.discord_io.words import mention
+from catsgame.features.tournaments import words
+from catsgame.features.tournaments.standings import key_line, standing_lines
+from catsgame.features.tournaments.terms import MAX_PLAYERS, Format
+from catsgame.features.tournaments.tournament import Phase, Tournament
+from catsgame.runtime.languages import Language
+
+# A name can take 66 of a message's 4,000 characters.
+PAGE, CARD_ROWS, CARD_ENTRANTS = 20, 10, 40
+_COLOURS = {Phase.OPEN: 0x5865F2, Phase.RUNNING: 0x248046, Phase.FINISHED: 0xFCCC4C}
+
+
+def card_screen(
+    tr: Language, tournament: Tournament, queued: int, picture: Picture | None
+) -> Screen:
+    terms = tournament.terms
+    heading = f"## 🏆 {words.title(tr, terms)}", small(words.terms_line(tr, terms))
+    parts = [text(*heading), text(words.state(tr, tournament), *_news(tr, tournament, queued))]
+    if tournament.phase is Phase.OPEN:
+        parts += [text(small(*words.rules(tr, terms))), separator(), _entrants(tr, tournament)]
+    elif tournament.round or not tournament.is_over:
+        lines = list(standing_lines(tr, tournament).values())
+        notes = small(_more(tr, len(lines) - CARD_ROWS), key_line(tr, tournament))
+        parts.append(text(*lines[:CARD_ROWS], notes))
+    parts += [picture.part()] if picture else []
+    parts += _controls(tr, tournament)
+    return Screen(*parts, colour=_COLOURS.get(tournament.phase), picture=picture)
+
+
+def standings_screen(
+    tr: Language, tournament: Tournament, user: int, prospect: str, page: int | None
+) -> Screen:
+    """Private. With no ``page``, it opens at the user's own line."""
+    lines, entrant = standing_lines(tr, tournament), tournament.entrant(user)
+    own = entrant.seed if entrant and entrant.seed in lines else None
+    if page is None:
+        page = list(lines).index(own) // PAGE if own else 0
+    last = max(0, math.ceil(len(lines) / PAGE) - 1)
+    page = min(page, last)
+    shown = [f"{line} ◀" if seed == own else line for seed, line in lines.items()]
+    parts = [text(prospect), separator()] if prospect else []
+    parts.append(
+        text(
+            f"### {words.title(tr, tournament.terms)}",
+            words.state(tr, tournament),
+            *shown[page * PAGE :][:PAGE],
+            small(key_line(tr, tournament)),
+        )
+    )
+    if last:
+        back = ButtonId(Action.STANDINGS, tournament.id, max(0, page - 1), "previous")
+        on = ButtonId(Action.STANDINGS, tournament.id, page + 1, "next")
+        parts.append(
+            row(
+                button(tr("Previous"), back, disabled=page == 0),
+                button(tr("Next"), on, disabled=page == last),
+            )
+        )
+    return Screen(*parts)
+
+
+def podium_screen(tr: Language, tournament: Tournament) -> Screen:
+    medallists = sorted((e.medal, e.seed) for e in tournament.entrants if e.medal)
+    lines = [f"{words.MEDALS[n]} {words.player(tr, tournament, seed)}" for n, seed in medallists]
+    winners = [seed for medal, seed in medallists if medal == 1]
+    title = words.title(tr, tournament.terms)
+    if len(winners) == 1:
+        news = tr("Congratulations, {winner}!", winner=words.player(tr, tournament, winners[0]))
+    else:
+        news = tr("First place is shared!") if winners else tr("It is over, and nobody scored.")
+    return Screen(
+        text(f"## 🏆 {title}", f"**{news}**"),
+        *([text(*lines[:PAGE], small(_more(tr, len(lines) - PAGE)))] if lines else []),
+        row(button(tr("Standings"), ButtonId(Action.STANDINGS, tournament.id, 0, "podium"))),
+        colour=_COLOURS[Phase.FINISHED],
+    )
+
+
+def panel_screen(tr: Language, tournament: Tournament, news: str = "") -> Screen:
+    ask_to_cancel = ButtonId(Action.CALL_OFF, tournament.id)
+    return Screen(
+        text(f"### {words.title(tr, tournament.terms)}", news),
+        user_select(ButtonId(Action.EXPEL, tournament.id), tr("Remove a player")),
+        row(button(tr("Cancel the tournament"), ask_to_cancel, ButtonStyle.danger)),
+    )
+
+
+def remove_screen(tr: Language, tournament: Tournament, user: int) -> Screen:
+    question = tr(
+        "Remove {player}? They forfeit any game in hand, and can't join this tournament again.",
+        player=mention(user),
+    )
+    return _asking(tr, question, tr("Remove"), ButtonId(Action.EXPEL, tournament.id, 0, str(user)))
+
+
+def cancel_screen(tr: Language, tournament: Tournament) -> Screen:
+    question = tr("Cancel this tournament? Its live games stop, and nobody gets a title.")
+    if tournament.terms.repeat:
+        question += " " + tr("This ends the series.")
+    yes = ButtonId(Action.CALL_OFF, tournament.id, 0, "yes")
+    return _asking(tr, question, tr("Cancel the tournament"), yes)
+
+
+def _asking(tr: Language, question: str, label: str, yes: ButtonId) -> Screen:
+    back = button(tr("Back"), ButtonId(Action.MANAGE, yes.game))
+    return Screen(text(question), row(button(label, yes, ButtonStyle.danger), back))
+
+
+def _news(tr: Language, tournament: Tournament, queued: int) -> Iterator[str]:
+    yield words.series_line(tr, tournament)
+    if tournament.phase is not Phase.RUNNING:
+        return
+    if playing := len(tournament.open_pairings):
+        where = f"<#{tournament.boards_in}>"
+        yield tr.plural(
+            "{count} pair is playing in {channel}", "{count} pairs are playing in {channel}",
+            playing, channel=where,
+        )  # fmt: skip
+    if queued:
+        yield small(words.queue_line(tr, queued))
+
+
+def _entrants(tr: Language, tournament: Tournament) -> Part:
+    names = [mention(entrant.user) for entrant in tournament.field]
+    return text(
+        tr("**Players: {count}** of {most}", count=len(names), most=MAX_PLAYERS),
+        ", ".join(names[:CARD_ENTRANTS]) or tr("Be the first to join."),
+        small(_more(tr, len(names) - CARD_ENTRANTS)),
+    )
+
+
+def _more(tr: Language, count: int) -> str:
+    return tr("…and {count} more", count=count) if count > 0 else ""
+
+
+def _controls(tr: Language, tournament: Tournament) -> Iterator[Part]:
+    def on(action: Action) -> ButtonId:
+        return ButtonId(action, tournament.id)
+
+    is_open = tournament.phase is Phase.OPEN
+    table = button(tr("Players") if is_open else tr("Standings"), on(Action.STANDINGS))
+    if tournament.is_over:
+        yield from [row(table)] if tournament.round else []
+        return
+    pauses = tournament.terms.format is Format.ARENA and not is_open
+    if tournament.takes_newcomers:
+        join = button(tr("Join"), on(Action.JOIN), ButtonStyle.success)
+    else:
+        join = button(tr("Rejoin"), on(Action.JOIN))
+    yield row(join, button(tr("Pause") if pauses else tr("Withdraw"), on(Action.WITHDRAW)), table)
+    begin = [button(tr("Start now"), on(Action.BEGIN))] if is_open else []
+    yield row(*begin, button(tr("Manage"), on(Action.MANAGE)))

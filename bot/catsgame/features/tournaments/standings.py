@@ -1,0 +1,68 @@
+"""The standings as text: one short line for each player, which fits a phone."""
+
+from collections.abc import Callable
+
+from catsgame.discord_io.words import points
+from catsgame.features.tournaments import formats, words
+from catsgame.features.tournaments.formats import arena
+from catsgame.features.tournaments.formats.ranking import Standing
+from catsgame.features.tournaments.terms import Format
+from catsgame.features.tournaments.tournament import Phase, Tournament
+from catsgame.runtime.languages import Language
+
+AWAY, ON_FIRE = "💤", "🔥"
+
+
+def standing_lines(tr: Language, tournament: Tournament) -> dict[int, str]:
+    """By seed, the leader first. Until the start, in the order of joining."""
+    if not tournament.has_begun:
+        return {e.seed: words.player(tr, tournament, e.seed) for e in tournament.field}
+    score, lines = _scorer(tr, tournament), {}
+    for standing in formats.standings(tournament):
+        seed = standing.seed
+        # Not "1.", which Discord would renumber where a rank is shared.
+        rank = words.MEDALS.get(tournament.seeds[seed].medal or 0, f"`{standing.rank}`")
+        away = f" {AWAY}" if _is_away(tournament, seed) else ""
+        lines[seed] = f"{rank} {words.player(tr, tournament, seed)} · {score(standing)}{away}"
+    return lines
+
+
+def key_line(tr: Language, tournament: Tournament) -> str:
+    """What the signs in the lines mean."""
+    if not tournament.has_begun:
+        return ""
+    keys = []
+    if tournament.terms.format is Format.SWISS:
+        keys.append(tr("In brackets: the tie-break"))
+    elif tournament.terms.format is Format.ARENA and not tournament.is_over:
+        is_any_on_fire = any(form.is_on_fire for form in arena.forms(tournament.pairings).values())
+        keys += [tr("{sign} double points", sign=ON_FIRE)] * is_any_on_fire
+    if any(_is_away(tournament, entrant.seed) for entrant in tournament.field):
+        keys.append(tr("{sign} sitting out", sign=AWAY))
+    return " · ".join(keys)
+
+
+def _is_away(tournament: Tournament, seed: int) -> bool:
+    is_in_it = tournament.phase is Phase.RUNNING and not tournament.is_knocked_out(seed)
+    return is_in_it and not tournament.is_playing(seed)
+
+
+def _scorer(tr: Language, tournament: Tournament) -> Callable[[Standing], str]:
+    form = arena.forms(tournament.pairings if tournament.ends_at else ())
+
+    def in_arena(standing: Standing) -> str:
+        is_on_fire = form[standing.seed].is_on_fire and not tournament.is_over
+        return f"**{standing.points}**" + f" {ON_FIRE}" * is_on_fire
+
+    def in_swiss(standing: Standing) -> str:
+        return f"**{points(round(2 * standing.points))}** ({standing.tie_break:g})"
+
+    def in_knockout(standing: Standing) -> str:
+        if tournament.is_knocked_out(standing.seed):
+            return tr("out in round {number}", number=standing.points)
+        if standing.points > tournament.rounds:
+            return tr("**champion**")
+        return tr("seed {number}", number=standing.seed)
+
+    scorers = {Format.ARENA: in_arena, Format.SWISS: in_swiss, Format.KNOCKOUT: in_knockout}
+    return scorers[tournament.terms.format]

@@ -1,0 +1,192 @@
+"""A tournament in words, with Discord's markup."""
+
+from collections.abc import Sequence
+
+from catsgame.discord_io.escaping import escaped
+from catsgame.discord_io.parts import small
+from catsgame.discord_io.words import duration, link, mention, player_name, points, relative_time
+from catsgame.features.tournaments.formats import arena
+from catsgame.features.tournaments.pairing import Pairing, Result
+from catsgame.features.tournaments.table import Medal
+from catsgame.features.tournaments.terms import MIN_PLAYERS, Format, Repeat, Terms
+from catsgame.features.tournaments.tournament import MAX_EMPTY_RUNS, Phase, Status, Tournament
+from catsgame.games.game import ANONYMOUS, Ending, Game
+from catsgame.rules.position import Mark
+from catsgame.runtime.languages import Language, msgid
+from catsgame.variants.names import variant_name
+
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+LATEST_TITLES = 3
+FORMATS = {
+    Format.ARENA: msgid("Arena"),
+    Format.SWISS: msgid("Swiss"),
+    Format.KNOCKOUT: msgid("Knockout"),
+}
+REPEATS = {Repeat.DAILY: msgid("Every day"), Repeat.WEEKLY: msgid("Every week")}
+_RULES = {
+    Format.ARENA: msgid(
+        "Play as many games as you can. A win is 2 points and a draw 1, doubled after two wins"
+        " in a row. Join late or pause at any time."
+    ),
+    Format.SWISS: msgid(
+        "Each round is two games, one with each side, against someone on your score."
+        " Winning the pair is 1 point, and sharing it ½."
+    ),
+    Format.KNOCKOUT: msgid(
+        "Each round is two games, one with each side. If they end level you play two more,"
+        " and then one in which a draw counts for O."
+    ),
+}
+_ENDINGS = {
+    Phase.FINISHED: msgid("**Final standings**"),
+    Phase.TOO_FEW: msgid("**Called off:** it takes {count} players. Maybe next time!"),
+    Phase.CANCELLED: msgid("**Cancelled** by a server manager."),
+    Phase.ABANDONED: msgid("**Called off:** I couldn't post here. Sorry!"),
+}
+
+
+def plain_title(tr: Language, terms: Terms | Medal) -> str:
+    """Without a name of its own, it is "Ultimate Arena", say."""
+    kind = {"variant": variant_name(tr, terms.variant), "format": tr(FORMATS[terms.format])}
+    return terms.name or tr("{variant} {format}", **kind)
+
+
+def title(tr: Language, terms: Terms | Medal) -> str:
+    return escaped(terms.name) or plain_title(tr, terms)
+
+
+def player(tr: Language, tournament: Tournament, seed: int) -> str:
+    user = tournament.seeds[seed].user
+    return tr("Anonymous") if user == ANONYMOUS else mention(user)
+
+
+def terms_line(tr: Language, terms: Terms) -> str:
+    length = ""
+    if terms.format is Format.ARENA:
+        length = tr.plural("{count} minute", "{count} minutes", terms.arena_seconds // 60)
+    elif terms.rounds:
+        length = tr.plural("{count} round", "{count} rounds", terms.rounds)
+    kind = [variant_name(tr, terms.variant), tr(FORMATS[terms.format])] if terms.name else []
+    clock = tr("{clock} a move", clock=duration(tr, terms.clock))
+    repeat = tr(REPEATS[terms.repeat]) if terms.repeat else ""
+    return " · ".join(filter(None, [*kind, length, clock, tr("Rated"), repeat]))
+
+
+def rules(tr: Language, terms: Terms) -> list[str]:
+    lines = [tr(_RULES[terms.format])]
+    if terms.format is Format.SWISS and not terms.rounds:
+        lines.append(tr("It has 3 to 7 rounds, by the number of players."))
+    return [*lines, tr("I notify you when your board is up. Miss your first move and you forfeit.")]
+
+
+def state(tr: Language, tournament: Tournament) -> str:
+    if tournament.phase is Phase.OPEN:
+        when = {"when": relative_time(tournament.starts_at)}
+        # Translators: {when} reads like "in 5 minutes", here and in the next.
+        return tr("**Starts {when}**, on {date}", date=f"<t:{int(tournament.starts_at)}:f>", **when)
+    if tournament.is_over:
+        return tr(_ENDINGS[tournament.phase], count=MIN_PLAYERS)
+    if tournament.ends_at:
+        return tr("**Ends {when}**", when=relative_time(tournament.ends_at))
+    return tr(
+        "**Round {number} of {total}**",
+        number=max(1, tournament.round),
+        total=tournament.most_rounds,
+    )
+
+
+def series_line(tr: Language, tournament: Tournament) -> str:
+    if not (tournament.is_over and tournament.terms.repeat) or tournament.series_goes_on:
+        return ""
+    if tournament.phase is Phase.TOO_FEW:
+        return tr(
+            "Nobody has joined {count} times running, so this series stops.", count=MAX_EMPTY_RUNS
+        )
+    return tr("This ends the series.")
+
+
+def queue_line(tr: Language, queued: int) -> str:
+    return tr.plural(
+        "{count} board is still queued. No clock runs until yours is up.",
+        "{count} boards are still queued. No clock runs until yours is up.",
+        queued,
+    )
+
+
+def prospect(tr: Language, tournament: Tournament, user: int, game: Game | None) -> str:
+    """What comes next for one user. ``game`` is the one that they have in hand."""
+    if tournament.is_over or not (entrant := tournament.entrant(user)):
+        return ""
+    if entrant.status is Status.REMOVED:
+        return tr("You have been removed from this tournament.")
+    if tournament.is_knocked_out(entrant.seed):
+        return tr("You are out of this tournament. Thanks for playing!")
+    lines = []
+    if entrant.status is Status.WITHDRAWN:
+        lines.append(
+            tr("You won't be paired until you [join again]({link}).", link=card(tournament))
+        )
+    if game and game.message_id:
+        lines.append(tr("Your game is waiting. [Go to the board]({link})", link=link(game)))
+    elif game:
+        lines.append(
+            tr(
+                "Your board is still queued, and its clock starts only once it is up in {channel}.",
+                channel=f"<#{game.place.channel_id}>",
+            )
+        )
+    return "\n".join(lines) or tr("You're in. I'll notify you when your next board is up.")
+
+
+def card(tournament: Tournament) -> str:
+    """A jump link."""
+    place = tournament.place
+    channel = f"https://discord.com/channels/{place.guild_id}/{place.channel_id}"
+    return f"{channel}/{tournament.message_id}" if tournament.message_id else channel
+
+
+def result_lines(tr: Language, tournament: Tournament, pairing: Pairing, game: Game) -> list[str]:
+    """For under a finished board."""
+    heading = title(tr, tournament.terms)
+    if not tournament.ends_at:
+        heading = tr("{tournament} · Round {number}", tournament=heading, number=pairing.round)
+    return [_result(tr, tournament, pairing, game), small(heading)]
+
+
+def title_lines(tr: Language, medals: Sequence[Medal]) -> list[str]:
+    """For someone's stats."""
+    if not medals:
+        return []
+    places = [medal.place for medal in medals]
+    counts = "  ".join(f"{MEDALS[n]} {places.count(n)}" for n in sorted(set(places)))
+    won = [title(tr, medal) for medal in medals if medal.place == 1][:LATEST_TITLES]
+    titles = [tr("🏆 Winner of {tournament}", tournament=name) for name in dict.fromkeys(won)]
+    return [*titles, tr("Tournament medals: {medals}", medals=counts)]
+
+
+def _result(tr: Language, tournament: Tournament, pairing: Pairing, game: Game) -> str:
+    number = pairing.games.index(game.id)
+    names = {pairing.seed_of(mark, number): player_name(tr, game, mark) for mark in Mark}
+    (x, x_name), (o, o_name) = names.items()
+    x_points, o_points = (points(pairing.halves(seed, number + 1)) for seed in names)
+    if game.id != pairing.games[-1]:
+        score = f"{x_name} {x_points}–{o_points} {o_name}"
+        return tr("{score}. The next game follows below, with sides changed.", score=score)
+    if pairing.outcome is Result.NOTHING:
+        return tr("This scores nothing in the tournament.")
+    winner, loser = (x_name, o_name) if pairing.winner == x else (o_name, x_name)
+    if pairing.forfeited and game.ending is Ending.ABORTED:
+        return tr(
+            "**{winner} wins by forfeit.** {loser} didn't show up, and is withdrawn.",
+            winner=winner, loser=loser,
+        )  # fmt: skip
+    if pairing.forfeited:
+        return tr("**{winner} wins by forfeit.** {loser} has left.", winner=winner, loser=loser)
+    if tournament.ends_at:
+        form = arena.forms(p for p in tournament.pairings if p.round <= pairing.round)
+        totals = (f"{names[s]} **{form[s].points}**{' 🔥' * form[s].is_on_fire}" for s in (x, o))
+        return tr("Arena points: {points}", points=" · ".join(totals))
+    if pairing.winner:
+        score = f"{x_points}–{o_points}" if pairing.winner == x else f"{o_points}–{x_points}"
+        return tr("**{winner} wins the round**, {score}.", winner=winner, score=score)
+    return tr("**The round is shared**, {score}.", score=f"{x_points}–{o_points}")
