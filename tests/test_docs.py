@@ -65,9 +65,14 @@ def test_the_whole_api_is_documented():
     listed = re.search(r"`catsgame.__all__`:(.*?)\.", text(EMBEDDING), re.S)[1]
     assert sorted(re.findall(r"`(\w+)`", listed)) == sorted(catsgame.__all__)
 
-    event = catsgame.GameFinished
+
+@pytest.mark.parametrize(
+    ("event", "heading"),
+    [(catsgame.GameFinished, "Attribute"), (catsgame.TournamentFinished, "Field")],
+)
+def test_each_event_is_documented(event, heading):
     properties = {name for name, value in vars(event).items() if isinstance(value, property)}
-    attributes = {n for row in table(EMBEDDING, "Attribute") for n in re.findall(r"\w+", row[0])}
+    attributes = {n for row in table(EMBEDDING, heading) for n in re.findall(r"\w+", row[0])}
     assert attributes == {field.name for field in fields(event)} | properties
 
 

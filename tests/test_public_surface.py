@@ -34,9 +34,19 @@ COMMANDS = {
     "ttt-admin settings": {},
     "ttt-admin season": {},
     "ttt-admin player": {"player": set()},
+    "ttt-admin tournament": {
+        "format": {"arena", "swiss", "knockout"},
+        "variant": VARIANTS,
+        "clock": {"30s", "5m", "1d"},
+        "starts_in": set(),
+        "rounds": set(),
+        "minutes": set(),
+        "name": set(),
+        "repeat": {"daily", "weekly"},
+    },
     "ttt-admin end": {"player": set()},
 }
-REQUIRED = {"ttt analyse": ["game"]}
+REQUIRED = {"ttt analyse": ["game"], "ttt-admin tournament": ["format"]}
 KEYS = (
     "token database log_level games.variants games.variant games.level games.clock"
     " games.challenge_minutes games.idle_minutes limits.games_per_user limits.games_per_channel"
@@ -48,6 +58,7 @@ KEYS = (
 def test_python_names():
     assert set(catsgame.__all__) == {
         "GameFinished", "Mark", "Outcome", "Position", "choose_move", "new_position",
+        "TournamentFinished",
     }  # fmt: skip
 
 

@@ -1,8 +1,16 @@
 """Tic-tac-toe for Discord. The names in ``__all__`` are the whole Python API."""
 
-from catsgame.games.events import GameFinished
+from catsgame.games.events import GameFinished, TournamentFinished
 from catsgame.rules.position import Mark, Outcome, Position
 from catsgame.variants import new_position
 from catsgame.variants.ai import choose_move
 
-__all__ = ["GameFinished", "Mark", "Outcome", "Position", "choose_move", "new_position"]
+__all__ = [
+    "GameFinished",
+    "Mark",
+    "Outcome",
+    "Position",
+    "TournamentFinished",
+    "choose_move",
+    "new_position",
+]

@@ -58,7 +58,15 @@ from catsgame.features.records.seasons.calendar import Calendar
 from catsgame.features.records.seasons.commands import Seasons
 from catsgame.features.records.seasons.crowning import Crowning
 from catsgame.features.records.seasons.finale import Finale
+from catsgame.features.records.seeding import strengths
 from catsgame.features.rules.commands import Rules
+from catsgame.features.tournaments.boards import Boards
+from catsgame.features.tournaments.commands import Creating
+from catsgame.features.tournaments.director import Director
+from catsgame.features.tournaments.herald import Herald
+from catsgame.features.tournaments.listeners import TournamentListeners
+from catsgame.features.tournaments.presses import TournamentPresses
+from catsgame.features.tournaments.service import Tournaments
 from catsgame.games import preferences, table
 from catsgame.games.ai_turns import AiTurns
 from catsgame.games.deadlines import Deadlines
@@ -158,6 +166,27 @@ class Assembly:
             moderation_log.erase,
         ]
 
+        tournaments = Tournaments(database, games, jobs, strengths)
+        herald = Herald(
+            tournaments, database.reader, jobs, servers, channels, announcer, members, clock
+        )
+        Director(
+            tournaments, games, jobs, herald,
+            hears=lambda guild_id: uptime.hears(guild_id, bot.shard_count or 1),
+            finished=partial(bot.dispatch, "catsgame_tournament_finished"),
+        )  # fmt: skip
+        news, boards = TournamentListeners(tournaments, jobs), Boards(tournaments, games)
+        listeners.turns_began += [news.turns_began]
+        listeners.ended += [news.game_ended]
+        listeners.voided += [news.game_voided]
+        listeners.barred += [news.member_barred]
+        uptime.listeners += [news.time_lost]
+        erasers += [news.erase]
+        deadlines.checks += [publisher.show]
+        publisher.rescuers += [boards.rescue]
+        footnotes.insert(0, boards.footnotes)
+        honours += [herald.honours]
+
         self._menu = menu = Menu(self.boundary, config.games.variants)
         self.lobby = lobby = Lobby(config, database, games, servers, executor, jobs)
         presses, tokens = Presses(games, publisher, afterwords), Tokens(clock)
@@ -182,6 +211,8 @@ class Assembly:
                 database.reader, games, Deeds(database, games, jobs, corrections.reset_ratings)
             ),
             Seasons(database.reader, calendar),
+            Creating(tournaments, herald, servers, config.games),
+            TournamentPresses(tournaments, games, servers),
         ):
             feature.add_to(menu)
 

@@ -13,7 +13,7 @@ LOW, HIGH = User(123456789012345678, "low"), User(987654321987654321, "high")
 # Every column that is wide enough for a Discord id holds a user's, unless it is listed here.
 NOT_USERS = {
     "id", "guild_id", "shard_key", "channel_id", "message_id", "game_id", "rematch_id",
-    "application_id", "subject", "puzzle_channel", "role_id",
+    "application_id", "subject", "puzzle_channel", "role_id", "tournament_id", "boards_channel_id",
 }  # fmt: skip
 KEPT = {("bars", "user_id")}  # as the privacy policy says
 
@@ -41,6 +41,9 @@ async def leave_traces(table):
     await table.end_season()
     await table.moderate(HIGH, "reset")
     await table.moderate(User(77, "cheat"), "bar", "lifted", manager=replace(MANAGER, id=LOW.id))
+    card = (await table.slash(MANAGER, "ttt-admin tournament", format="swiss")).message
+    for user, action in (LOW, "join"), (HIGH, "join"), (MANAGER, "begin"):
+        await table.press(user, card, action)
 
 
 async def columns_naming(table, *users):

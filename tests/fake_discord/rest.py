@@ -61,6 +61,11 @@ class Api:
                 channel + "/messages/{message}",
                 self._channels.message,
             ),
+            "start_thread": (
+                "POST",
+                channel + "/messages/{message}/threads",
+                self._channels.start_thread,
+            ),
             "open_dm": ("POST", "/users/@me/channels", self._channels.open_dm),
             "emojis": ("GET", "/guilds/{guild}/emojis", self._emojis),
             "emoji": ("GET", "/guilds/{guild}/emojis/{emoji}", self._emoji),

@@ -8,6 +8,7 @@ from catsgame.features.notices import table as notices
 from catsgame.features.records.seasons import table as seasons
 from catsgame.features.records.seasons.season import Plan, Season, Stage, Title
 from catsgame.features.records.settling import settle
+from catsgame.features.tournaments import table as tournaments
 from catsgame.games import bars, preferences, servers, uptime
 from catsgame.games import table as games
 from catsgame.games.game import AI, OPEN_SEAT, Ending, Game, Place
@@ -17,6 +18,7 @@ from catsgame.rules.position import Mark
 from catsgame.runtime.database.opening import connect, open_for_play
 from catsgame.runtime.shards import Shards
 from catsgame.variants import VARIANTS, new_position
+from tests.features.tournaments import paper
 
 NOW = 1_800_000_000.25
 LARGEST_ID = (1 << 63) - 1
@@ -96,6 +98,8 @@ async def fill(database):
         await seasons.save(connection, Season(GUILD, 1, NOW, NOW + 1, Stage.ANNOUNCED, "classic"))
         await seasons.add_titles(connection, GUILD, [Title(CAROL, 0, "classic", 1)])
         await seasons.add_crown(connection, GUILD, CAROL, LARGEST_ID)
+        await tournaments.insert(connection, empty := paper.entered("swiss", 0))
+        await tournaments.save(connection, empty, paper.advanced(paper.begun("swiss", 3)))
         await connection.execute("INSERT INTO unsure_posts VALUES ('season', 1, ?)", NOW)
         await connection.execute("INSERT INTO jobs VALUES ('show', 1, 0, ?, 0, 0)", NOW)
 

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import discord
 from simcord import ChannelHandle, MemberActor, Preview, SetupError
@@ -26,7 +27,9 @@ def furnish(simulator: Simulator) -> tuple[ChannelHandle, list[MemberActor]]:
         guild.add_member(friend),
         guild.add_member(manager, roles=[role]),
     ]
-    return guild.create_text_channel("games", topic=TOPIC), members
+    # The page has one channel, so a tournament's boards must not go in a thread.
+    no_threads: Any = {guild.default_role: discord.PermissionOverwrite(create_public_threads=False)}
+    return guild.create_text_channel("games", topic=TOPIC, overwrites=no_threads), members
 
 
 @asynccontextmanager

@@ -71,6 +71,7 @@ _WORDS = {
     Why.NOT_ENTERED: msgid("You aren't in this tournament."),
     Why.NOT_AN_ENTRANT: msgid("That member isn't in this tournament."),
     Why.KNOCKED_OUT: msgid("You have been knocked out of this tournament."),
+    Why.BOARD_QUEUED: msgid("That board is still queued. Its clock starts only once it is up."),
     Why.REMOVED_FROM_TOURNAMENT: msgid("You have been removed from this tournament."),
     Why.TOO_MANY_GAMES: msgid(
         "You have reached your limit of games. Finish one first: `/ttt games` lists them."

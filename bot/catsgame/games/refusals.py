@@ -60,6 +60,7 @@ class Why(Enum):
     NOT_ENTERED = auto()
     NOT_AN_ENTRANT = auto()
     KNOCKED_OUT = auto()
+    BOARD_QUEUED = auto()
     REMOVED_FROM_TOURNAMENT = auto()
     # Limits and permissions
     TOO_MANY_GAMES = auto()
