@@ -110,6 +110,7 @@ def test_links_are_written_as_the_site_writes_them():
                 "(2,2) (1,1) (3,3)",
                 "1) (2,2) 2) (1,1) 3) (3,3)",
                 "22 11 33",
+                "row 2, column 2; row 1, column 1; row 3, column 3",
                 "Center, then top-left and 9.",
                 "\ufeff5\u00a01\u200b9",
                 "`5 1 9`",

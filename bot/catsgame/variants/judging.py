@@ -48,9 +48,9 @@ class Choice:
         # A proof and an estimate are not on one scale: a quiet winning move looks like any other.
         if self.before.proved is Value.WIN and not self.is_proved and self.after.score > -DECIDED:
             return 0
-        return (
-            max(0, self.best - self.after.score) if self.is_proved or self.rival is not None else 0
-        )
+        if self.rival is None and not self.is_proved:
+            return 0
+        return max(0, self.best - self.after.score)
 
 
 class Assessment:

@@ -29,11 +29,9 @@ def cell_spellings(variant: str, languages: tuple[Language, ...]) -> Mapping[str
     """Those that hold in any position: names, and digits such as ``23``."""
     notation, spellings = variant_of(variant).notation, dict[str, int]()
     for cell in range(math.prod(notation.shape)):
-        digits = (
-            text.replace(" ", "") for text in (notation.coordinates(cell), notation.digits(cell))
-        )
-        names = (spelling(notation.cell_name(tr, cell)) for tr in languages)
-        spellings |= dict.fromkeys([*digits, *names], cell)
+        digits = notation.coordinates(cell), notation.digits(cell)
+        spellings |= {text.replace(" ", ""): cell for text in digits}
+        spellings |= {spelling(name): cell for tr in languages for name in notation.names(tr, cell)}
     return spellings
 
 

@@ -18,13 +18,8 @@ from catsgame.features.coach.hints import Hints
 from catsgame.features.coach.reviews import Practise, Reviews
 from catsgame.features.coach.sharing import Sharing
 from catsgame.games.game import AI
-from catsgame.games.refusals import Refusal, Why
 from catsgame.games.servers import Servers
 from catsgame.games.service import Games
-
-
-async def _no_practice(*_: object) -> None:
-    raise Refusal(Why.UNKNOWN_BUTTON)
 
 
 class Coach:
@@ -34,7 +29,7 @@ class Coach:
         analyses: Analyses,
         servers: Servers,
         painter: Painter,
-        practise: Practise = _no_practice,
+        practise: Practise,
     ) -> None:
         self._finder = finder = Finder(games)
         self._hints = Hints(games, analyses, painter)

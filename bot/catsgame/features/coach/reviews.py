@@ -56,9 +56,8 @@ class Reviews:
             return await reply.tell(escaped(str(problem)))  # it quotes the user
         await self._require_coach(reply.user, pasted.variant)
         if pasted.moves:
-            return await self._show(
-                reply, Subject(pasted.variant, pasted.moves), reply.show_privately
-            )
+            subject = Subject(pasted.variant, pasted.moves)
+            return await self._show(reply, subject, reply.show_privately)
         work = partial(self._analyses.outlook, pasted.start, reply.user)
         outlook, send = await with_progress(reply, reply.show_privately, work)
         screen = partial(position_screen, tr, pasted.start, outlook)

@@ -13,10 +13,10 @@ class FlatNotation(Notation[LinePosition]):
         self.like_a_phone = grid.shape == (3, 3)
 
     def cell_name(self, tr: Language, cell: int) -> str:
-        if self.like_a_phone:
-            return tr(PLACES[cell])
-        row, column = divmod(cell, self.shape[1])
-        return tr("row {row}, column {column}", row=row + 1, column=column + 1)
+        return tr(PLACES[cell]) if self.like_a_phone else self._row_and_column(tr, cell)
+
+    def names(self, tr: Language, cell: int) -> list[str]:
+        return [self.cell_name(tr, cell), self._row_and_column(tr, cell)]
 
     def line_name(self, tr: Language, line: Sequence[int]) -> str:
         return flat_line_name(tr, self.shape[1], line[0], line[-1])
@@ -32,3 +32,7 @@ class FlatNotation(Notation[LinePosition]):
 
     def digits(self, cell: int) -> str:
         return str(cell + 1) if self.like_a_phone else self.coordinates(cell)
+
+    def _row_and_column(self, tr: Language, cell: int) -> str:
+        row, column = divmod(cell, self.shape[1])
+        return tr("row {row}, column {column}", row=row + 1, column=column + 1)

@@ -54,6 +54,10 @@ class Notation(ABC, Generic[P_contra]):
             digits.append(str(place + 1))
         return " ".join(reversed(digits))
 
+    def names(self, tr: Language, cell: int) -> list[str]:
+        """Each name that a cell may be typed as, in any position."""
+        return [self.cell_name(tr, cell)]
+
     def short_names(self, tr: Language, position: P_contra) -> dict[str, int]:
         """Further spellings that are clear in this position, each with its cell."""
         return {}
