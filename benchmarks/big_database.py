@@ -3,12 +3,14 @@
 Servers, players, standings, rivalries and settlements all grow with the games: there is a server
 for each 100 games, the k-th busiest has a share of 1/k, one with g games has g^0.75 players, and
 a few of those play most. Three games in five are against the AI. The live games stay at 1,000.
+The busiest server is filled up to one ranked player for each hundred games, so 10,000.
 Tallies are counted from the games, while ratings are drawn at random.
 
 Each round acts as the player of a random stored game, so busy players and servers come up most.
 The rows marked "busiest" always act as the busiest player of the busiest server. Rounds alternate
 between the two databases, whose files are in the system's cache. CPU is the mean in this process,
-without a PostgreSQL server's, and wall time is the median. Fails if a ratio is above 2.
+without a PostgreSQL server's, and wall time is the median. Fails if a ratio is above 2, or if
+ending that server's season makes a press take 100 ms longer than the median.
 """
 
 import argparse
@@ -26,6 +28,7 @@ from dataclasses import replace
 from rich.console import Console
 from rich.progress import track
 
+from benchmarks.season_end import press_times
 from catsgame.assembly import Assembly
 from catsgame.discord_io.client import Bot
 from catsgame.features.play import challenges
@@ -48,7 +51,8 @@ from catsgame.sweep import WATCH_SECONDS
 from catsgame.variants import new_position
 from tests.postgres import MISSING, run_sql, running_cluster, server_binaries
 
-TARGET = 2.0
+TARGET, SEASON_MS = 2.0, 100
+LAST_PLAYER = 1
 BATCH = 10_000
 FIRST_ID = 1 << 60
 VARIANT_SHARES = {"classic": 70, "ultimate": 15, "4x4": 10, "4x4x4": 5}
@@ -124,6 +128,11 @@ class History:
                 await records.add_settlement(
                     batched, game.id, 0, Settlement(result, (change, change))
                 )
+        home = self.busiest[0].guild_id
+        ranked = sum(key[::2] == (home, "classic") and t[0].games > 0 for key, t in tallies.items())
+        for _ in range(ranked + 1, self._finished // 100):
+            tallies[home, self._snowflake(), "classic"][False] += Tally(1)
+        await records.save_standings(batched, home, Standing(LAST_PLAYER, "classic", 0, 5, 1))
         for (guild_id, user, variant), (people, ai) in tallies.items():
             mu, rated = self._rng.gauss(25, 4), people.games
             standing = Standing(user, variant, mu, 5, rated, rated, people, ai=ai, rated_at=now)
@@ -230,6 +239,8 @@ class Subject:
             await sweep(service)
         await self._look(service, "", *self.history.meeting())
         await self._look(service, ", busiest", *self.history.busiest)
+        with self.timed("leaderboard, busiest, last"):
+            await _leaderboard(service, self.history.busiest[0], LAST_PLAYER)
 
     async def start_up(self):
         async with AsyncExitStack() as stack:
@@ -242,13 +253,17 @@ class Subject:
             await records.standings(reader, place.guild_id, user)
             await records.rivalries(reader, place.guild_id, other, user)
         with self.timed(f"leaderboard{who}"):
-            board = service.ranking.board(place.guild_id, 0, "classic")
-            await service.ranking.page(board, 0)
-            await service.ranking.own_row(board, user)
+            await _leaderboard(service, place, user)
         with self.timed(f"review's autocomplete{who}"):
             await service.games.recent(user, place.guild_id, 25)
         with self.timed(f"/ttt games{who}"):
             await service.games.live_for(user)
+
+
+async def _leaderboard(service, place, user):
+    board = service.ranking.board(place.guild_id, 0, "classic")
+    await service.ranking.page(board, 0)
+    await service.ranking.own_row(board, user)
 
 
 def _move(user, cell, seen):
@@ -310,6 +325,9 @@ async def run(options, folder, cluster):
         scans = await table_scans(large.location) - before
         print(f"\nScans of tables with over 1,000 rows: {dict(scans) or 'none'}")
         missed += [f"scans of {table}" for table in scans]
+    median, calm, ending = await press_times(large.location, large.history.busiest[0].guild_id)
+    print(f"\nA press: {median:.0f} ms, at most {calm:.0f}, or {ending:.0f} as a season ends")
+    missed += ["a season's end"] * (ending - median > SEASON_MS)
     return missed
 
 

@@ -5,6 +5,7 @@ nothing left to do, and a page is a snapshot. A demo needs all three to be live.
 """
 
 import asyncio
+import itertools
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractContextManager, asynccontextmanager, suppress
 from contextvars import Context
@@ -37,6 +38,7 @@ class Simulator(simcord.Env):
         _keep_up_to_date(preview)
         _adjust_files(preview)
         self._show_direct_messages(channel, members)
+        self._renew_selects()
         self._stand_in_for_the_user_menu(channel, members)
         return preview
 
@@ -64,6 +66,23 @@ class Simulator(simcord.Env):
                     ).id
 
         backend.subscribers.append(copy)
+
+    def _renew_selects(self) -> None:
+        """The page keeps a select's value across an edit, unless the select's id changes."""
+        ids, edit = itertools.count(1000), self.backend.edit_message
+
+        def renew(components: Any) -> None:
+            for component in components:
+                renew(component.get("components", ()))
+                if "custom_id" in component and "style" not in component:
+                    component["id"] = next(ids)
+
+        def edit_and_renew(*arguments: Any) -> Any:
+            message = edit(*arguments)
+            renew(message.components)
+            return message
+
+        self.backend.edit_message = edit_and_renew  # type: ignore[method-assign, assignment]
 
     def _stand_in_for_the_user_menu(
         self, channel: simcord.ChannelHandle, members: Sequence[simcord.MemberActor]

@@ -123,11 +123,11 @@ def _question(
 
 
 def _game(tr: Language, game: Game, user: int, page: int) -> Part:
+    moves = tr.plural("{count} move", "{count} moves", len(game.moves))
     details = [
         words.relative_time(game.ended_at or 0),
-        tr.plural("{count} move", "{count} moves", len(game.moves)),
+        f"[{moves}]({words.link(game)})",
         tr("Voided") if game.ending is Ending.VOIDED else "",
-        f"[{tr('Go to the board')}]({words.link(game)})",
     ]
     entry = text(words.summary(tr, game), small(" · ".join(filter(None, details))))
     if game.ending not in RESULTS or game.against_ai:

@@ -1,0 +1,65 @@
+"""How long presses take while a large server's season ends. ``big_database`` runs this."""
+
+import asyncio
+import itertools
+import statistics
+import time
+
+from catsgame.features.records.seasons.season import Plan
+from tests.end_to_end.table import DRAW, Table
+from tests.fake_discord import FakeDiscord, Place, User
+
+SEASONS, PLAYING = 5, 4
+# The season gets a copy of every all-time standing.
+COPY = """
+    INSERT INTO standings SELECT user_id, guild_id, variant, mu, sigma, rated_games,
+    rated_opponents, wins, draws, losses, streak, ai_wins, ai_draws, ai_losses, best_level,
+    sort_key, CAST(? AS INTEGER), rated_at, 0 FROM standings WHERE guild_id = ? AND season = 0
+    ON CONFLICT DO NOTHING
+"""
+
+
+async def press_times(location, guild_id):
+    """The median press in milliseconds, and the slowest: in calm seconds, and as a season ends.
+
+    The real client plays in that server against the fake Discord, both in this process.
+    """
+    async with FakeDiscord(lean=True) as fake:
+        table, place = Table(fake, location), fake.admin.add_channel(Place(1, guild_id))
+        await table.open()
+        for (user,) in await table.sql(
+            "SELECT user_id FROM standings WHERE guild_id = ?", guild_id
+        ):
+            fake.admin.add_member(User(user, "member"), guild_id)
+        await table.assembly.calendar.change_plan(guild_id, lambda _: Plan(3, place.channel_id))
+        calm, ending = [], []
+        for number in range(1, SEASONS + 1):
+            await table.sql(COPY, number, guild_id)
+            await table.wait(60)  # so that Discord is asked about its members again
+            calm += await _while(table, place, asyncio.sleep(1))
+            ending += await _while(table, place, _end(table, guild_id, number))
+        announced = await table.sql("SELECT 1 FROM seasons WHERE stage = 'announced'")
+        assert len(announced) == SEASONS
+        await table.close()
+    return statistics.median(calm), max(calm), max(ending)
+
+
+async def _end(table, guild_id, number):
+    await table.assembly.calendar.end_now(guild_id, number)
+    await asyncio.gather(table.assembly.jobs.idle(), asyncio.sleep(1))
+
+
+async def _while(table, place, work):
+    times, working = [], asyncio.ensure_future(work)
+
+    async def keep_playing(x, o):
+        while not working.done():
+            board = await table.duel(x, o, place)
+            for user, cell in zip(itertools.cycle((x, o)), DRAW):
+                started = time.perf_counter()
+                await table.move(user, board, cell)
+                times.append(1000 * (time.perf_counter() - started))
+
+    pairs = [(User(10 + 2 * n, "x"), User(11 + 2 * n, "o")) for n in range(PLAYING)]
+    await asyncio.gather(working, *itertools.starmap(keep_playing, pairs))
+    return times
