@@ -41,7 +41,7 @@ async def table(fake, unhurried, location):  # noqa: F811
     table = Table(fake, location)
     table.now = ROWS["heartbeats"][0][2] + A_WEEK
     table.old = {}
-    for member in (ALICE, BOB, CAROL):
+    for member in (*(User(row[0], "member") for row in ROWS["standings"]), ALICE, BOB, CAROL):
         fake.admin.add_member(member)
     for name, stored in MESSAGES.items():
         place = fake.admin.add_channel(PLACES[stored["channel"]])
@@ -115,7 +115,7 @@ async def test_the_buttons_of_a_finished_board_keep_their_meaning(table):
 async def test_the_buttons_of_private_messages_keep_their_meaning(table):
     old = table.old
     await table.press(ALICE, old["leaderboard"], "ranking", "classic.next")
-    assert "#15" in old["leaderboard"].text()
+    assert old["leaderboard"].text().count("`#") == 5 + 1  # of fifteen, and her own row
     assert "challenges" in (await table.press(CAROL, old["games here"], "show")).message.text()
     await table.press(BOB, old["games elsewhere"], "leave")
     await table.shows(old["live classic"], "bob resigned")

@@ -97,14 +97,18 @@ class Publisher:
             await reply.notify(ping, headline(await self._painter.language(game), game))
         self._edit_once(game, old_id)
 
-    async def mend(self, reply: Reply, game_id: int, just_read: Game | None) -> None:
+    async def mend(self, reply: Reply, game_id: int, judged: Game | None) -> None:
         """After a refused press, redraw its board if nothing else has or is about to."""
-        game = just_read or await self._games.find(game_id)
-        if not game or game.place.channel_id != reply.channel_id:
-            return
         if not (offered := reply.custom_ids(f":{game_id}:")) or not reply.shown_id:
             return
-        if reply.shown_id == game.message_id and offered == control_ids(game):
+
+        def is_right(game: Game) -> bool:
+            return reply.shown_id == game.message_id and offered == control_ids(game)
+
+        game = judged if judged and is_right(judged) else await self._games.find(game_id)
+        if not game or game.place.channel_id != reply.channel_id:
+            return
+        if game is judged or is_right(game):
             self._games.shown(game)
             return
         message = self._messages.get(reply.shown_id) or _Message(game)

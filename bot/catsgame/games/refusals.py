@@ -115,5 +115,5 @@ class Refusal(Exception):
         self.why = why
         self.game = game
         self.ids = ids  # the channels or roles that would have been allowed
-        self.judged: Game | None = None  # the game that refused, if it has just been read
+        self.judged: Game | None = None  # the game that refused, as far as we knew it
         self.details = details  # for the placeholders in its words

@@ -101,9 +101,11 @@ class Games:
             try:
                 wanted = step(game, self.now())
             except Refusal as refusal:
-                judged, game = game, await self.load(game.id)
-                if game.version == judged.version:
-                    refusal.judged = game
+                refusal.judged = game
+                # No later version seats a bystander, so a crowd of them costs no reads.
+                if refusal.why is Why.NOT_A_PLAYER:
+                    raise
+                if (game := await self.load(game.id)).version == refusal.judged.version:
                     raise
                 continue
             if wanted == game and not always:

@@ -275,6 +275,7 @@ def test_shared_games_and_autocomplete_choices(tr):
 def test_hints_and_refusals(tr):
     game = stages("classic")[0]
     details = {"when": words.relative_time(NOW), "option": "o" * 32, "channel": f"<#{MAX_ID}>"}
+    details |= {"count": 128}
     refusals = [explained(tr, Refusal(why, game, IDS, **details)) for why in Why]
     hints = [
         hint_text(tr, variant.start, Hint(0, reason, value))
