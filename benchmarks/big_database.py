@@ -221,10 +221,10 @@ class Subject:
         place, x, o = self.history.meeting()
         games, reader = service.games, service.database.reader
         with self.timed("start a game"):
-            game = await service.lobby.start(place, x, Options(o, side="X"))
+            game = await service.features.lobby.start(place, x, Options(o, side="X"))
             await challenges.came_to_nothing(reader, x, o, 0)
         with self.timed("accept it"):
-            await service.lobby.accept(await games.load(game.id), o)
+            await service.features.lobby.accept(await games.load(game.id), o)
         for seen, (user, cell) in enumerate(zip(itertools.cycle((x, o)), X_WINS)):
             with self.timed("press that ends it" if cell == X_WINS[-1] else "press"):
                 game = await games.change(await games.load(game.id), _move(user, cell, seen))
@@ -233,7 +233,7 @@ class Subject:
                 games.shown(game)
         with self.timed("sweep"):
             await sweep(service)
-        game = await service.lobby.start(place, x, Options(o, side="X"))
+        game = await service.features.lobby.start(place, x, Options(o, side="X"))
         await games.change(game, lambda g, now: _timed_out(g.accept(o, now), now))
         with self.timed("sweep with a timeout"):
             await sweep(service)
@@ -261,9 +261,9 @@ class Subject:
 
 
 async def _leaderboard(service, place, user):
-    board = service.ranking.board(place.guild_id, 0, "classic")
-    await service.ranking.page(board, 0)
-    await service.ranking.own_row(board, user)
+    board = service.features.ranking.board(place.guild_id, 0, "classic")
+    await service.features.ranking.page(board, 0)
+    await service.features.ranking.own_row(board, user)
 
 
 def _move(user, cell, seen):

@@ -31,7 +31,9 @@ async def press_times(location, guild_id):
             "SELECT user_id FROM standings WHERE guild_id = ?", guild_id
         ):
             fake.admin.add_member(User(user, "member"), guild_id)
-        await table.assembly.calendar.change_plan(guild_id, lambda _: Plan(3, place.channel_id))
+        await table.assembly.features.calendar.change_plan(
+            guild_id, lambda _: Plan(3, place.channel_id)
+        )
         calm, ending = [], []
         for number in range(1, SEASONS + 1):
             await table.sql(COPY, number, guild_id)
@@ -45,7 +47,7 @@ async def press_times(location, guild_id):
 
 
 async def _end(table, guild_id, number):
-    await table.assembly.calendar.end_now(guild_id, number)
+    await table.assembly.features.calendar.end_now(guild_id, number)
     await asyncio.gather(table.assembly.jobs.idle(), asyncio.sleep(1))
 
 

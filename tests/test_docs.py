@@ -79,7 +79,7 @@ def test_each_event_is_documented(event, heading):
 def test_every_ending_of_a_started_game_is_documented():
     results = {row[0].strip("| "): row[1] for row in table(EMBEDDING, "Ending")}
     unplayed = {Ending.DECLINED, Ending.CANCELLED, Ending.EXPIRED}
-    assert set(results) == set(Ending) - unplayed - {Ending.VOIDED}  # a void is no second event
+    assert set(results) == set(Ending) - unplayed
     assert {ending for ending, result in results.items() if result != "none"} == RESULTS
 
 

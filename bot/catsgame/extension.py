@@ -6,7 +6,8 @@ import os
 from contextlib import AsyncExitStack
 from weakref import WeakKeyDictionary
 
-from catsgame.assembly import AnyBot, assembled
+from catsgame.assembly import assembled
+from catsgame.assembly.parts import AnyBot
 from catsgame.settings import Config, find_file, load_config
 from catsgame.settings.file import UnknownKey, read_file
 from catsgame.settings.loading import FILE_VARIABLE

@@ -134,7 +134,7 @@ async def test_a_kill_in_the_middle_of_the_post_leaves_one(
     await table.played(X_WINS)
     hang = Fault(None if was_posted else 503, route="channel_send", delay=0.5, after=was_posted)
     fake.faults.append(hang)
-    await table.assembly.calendar.end_now(GUILD.guild_id, 1)
+    await table.assembly.features.calendar.end_now(GUILD.guild_id, 1)
     await fake.until(lambda: podiums(fake) if was_posted else not fake.faults, 60)
     await table.restart(down_for)
     await run_jobs(table)

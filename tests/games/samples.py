@@ -92,7 +92,7 @@ async def fill(database):
         await notices.add(connection, notices.Notice(notices.Key(1, ALICE, "result", 0)))
         await uptime.save_heartbeats(connection, Shards(2, (0, 1)), NOW)
         await connection.execute("INSERT INTO command_digests VALUES (?, 'digest')", LARGEST_ID)
-        await bars.save(connection, GUILD, bars.Bar(CAROL, NOW + 60))
+        await bars.save(connection, GUILD, bars.Bar(LARGEST_ID - 9, NOW + 60, ALICE))
         await log.add(connection, log.Entry(1, GUILD, CAROL, ALICE, log.Deed.BAR, NOW))
         await seasons.save_plan(connection, GUILD, Plan(3, LARGEST_ID, LARGEST_ID))
         await seasons.save(connection, Season(GUILD, 1, NOW, NOW + 1, Stage.ANNOUNCED, "classic"))
@@ -100,6 +100,10 @@ async def fill(database):
         await seasons.add_crown(connection, GUILD, CAROL, LARGEST_ID)
         await tournaments.insert(connection, empty := paper.entered("swiss", 0))
         await tournaments.save(connection, empty, paper.advanced(paper.begun("swiss", 3)))
+        await connection.execute(
+            "INSERT INTO puzzle_tries VALUES (?, 1, 1, 0, 'solved', 9, 1)", BOB
+        )
+        await connection.execute("INSERT INTO puzzle_posts VALUES (?, 1, 1, 1, 1, 0)", GUILD)
         await connection.execute("INSERT INTO unsure_posts VALUES ('season', 1, ?)", NOW)
         await connection.execute("INSERT INTO jobs VALUES ('show', 1, 0, ?, 0, 0)", NOW)
 

@@ -2,13 +2,17 @@
 
 from dataclasses import replace
 
-from catsgame.features.notices import table as notices
+from catsgame.assembly import Assembly
+from catsgame.discord_io.client import Bot
 from catsgame.features.records import tables as records
 from catsgame.games import preferences, servers, table, uptime
 from catsgame.games.game import ANONYMOUS
 from catsgame.games.servers import ServerSettings
+from catsgame.games.spec import GameIds
 from catsgame.games.table import load
+from catsgame.runtime.clock import Clock
 from catsgame.runtime.shards import Shards
+from catsgame.settings import Config
 from tests.games.samples import (
     ALICE,
     BOB,
@@ -23,7 +27,10 @@ from tests.games.samples import (
 
 
 async def erase(database, user):
-    for eraser in (records.erase, notices.erase, preferences.erase, table.erase):
+    config = Config()
+    parts = Assembly(Bot(config.shards), config, database, GameIds(0, 0), Clock(), guest=False)
+    await parts.tasks.close()  # nothing may go out to Discord
+    for eraser in (*parts.erasers, table.erase):
         await database.transact(lambda connection, eraser=eraser: eraser(connection, user))
 
 
@@ -62,12 +69,18 @@ async def test_an_erased_id_is_left_in_no_column_of_any_table(database):
         "challenges_off",
         "preferences",
         "notices",
+        "bars",
+        "moderation_log",
     }
     kept = await records.standings(database.reader, GUILD, BOB)
 
     await erase(database, ALICE)
     assert await tables_naming(ALICE) == set()
-    assert await records.standings(database.reader, GUILD, BOB) == kept
+    one_opponent_less = {
+        v: replace(s, rated_opponents=s.rated_opponents - 1) if s.rated_games else s
+        for v, s in kept.items()
+    }
+    assert await records.standings(database.reader, GUILD, BOB) == one_opponent_less
     shared = next(game for game in every_kind() if game.rematch_offer)
     anonymous = replace(shared, x=ANONYMOUS, version=1)
     assert await load(database.reader, shared.id) == anonymous
