@@ -26,6 +26,7 @@ from catsgame.discord_io.reply import Reply
 from catsgame.discord_io.words import headline
 from catsgame.games.ai_turns import AiTurns, Turn, moved_in
 from catsgame.games.game import Ending, Game
+from catsgame.games.refusals import Refusal, Why
 from catsgame.games.service import Games
 from catsgame.runtime.jobs import TryAgain
 from catsgame.runtime.tasks import Tasks
@@ -89,6 +90,8 @@ class Publisher:
 
     async def post(self, reply: Reply, game: Game, ping: int | None = None) -> None:
         """Answer with a new message, which becomes the game's board."""
+        if game.in_tournament and not game.message_id:
+            raise Refusal(Why.BOARD_QUEUED)  # or the opponent's clock would run with no call
         old_id = game.message_id
         game = await self._with_quick_ai_move(reply, game)
         send = partial(reply.post, ping=ping)

@@ -8,7 +8,7 @@ from catsgame.discord_io.parts import Screen, text
 from catsgame.discord_io.reply import Reply
 from catsgame.discord_io.words import mention
 from catsgame.features.tournaments import screens, words
-from catsgame.features.tournaments.service import Tournaments
+from catsgame.features.tournaments.service import SHOW_CARD, Tournaments, job
 from catsgame.features.tournaments.tournament import Phase, Tournament
 from catsgame.games.refusals import Refusal, Why
 from catsgame.games.servers import Servers
@@ -86,6 +86,8 @@ class TournamentPresses:
             raise Refusal(Why.NO_SUCH_TOURNAMENT)
         if not tournament.message_id and reply.shown_id and not reply.is_on_private_message:
             await self._tournaments.shown_in(tournament.id, reply.shown_id)  # lost in a crash
+        if tournament.is_over and reply.custom_ids(f":{Action.JOIN}:"):  # its last edit was refused
+            await self._tournaments.owe(job(SHOW_CARD, tournament), 0)
         return tournament
 
     async def _managed(self, reply: Reply, button: ButtonId) -> Tournament:

@@ -1,6 +1,7 @@
 """The tables. A tournament is read whole, and only the rows that a step has changed are written."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from catsgame.features.tournaments.pairing import Pairing, Result
@@ -152,9 +153,10 @@ async def _entrants(connection: Connection, tournament_id: int) -> tuple[Entrant
 
 async def _pairings(connection: Connection, tournament_id: int) -> tuple[Pairing, ...]:
     sql = f"SELECT id, {_PAIRING} FROM pairings WHERE tournament_id = ? ORDER BY round, id"
-    return tuple(map(_pairing, await connection.fetch(sql, tournament_id)))
+    return tuple(_pairing(tuple(row)) for row in await connection.fetch(sql, tournament_id))
 
 
+@lru_cache(maxsize=10_000)  # a long arena reads thousands for each result, and few have changed
 def _pairing(row: Row) -> Pairing:
     pairing_id, number, first, second, games, results, outcome, forfeited, closed_at = row
     return Pairing(

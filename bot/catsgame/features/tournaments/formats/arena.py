@@ -3,7 +3,6 @@
 A win is 2 points and a draw 1. After two wins in a row they double, until a game is not won.
 """
 
-import itertools
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -18,6 +17,7 @@ STREAK = 2
 REMATCH_AFTER = 20
 # In places on the table: how far afield to look for someone who is due the other side.
 _SAME_SIDE_COST = 4
+_NEIGHBOURS = 6  # on each side, among those who are free. Weighing every pair takes seconds
 
 
 @dataclass(slots=True)
@@ -81,7 +81,9 @@ def next_pairs(tournament: Tournament, now: float) -> list[Pair] | None:
         is_repeat = form[a].last is form[b].last is not None
         return not is_repeat or len(playing) == 2 or now - since[a] >= REMATCH_AFTER
 
-    costs = {pair: cost(*pair) for pair in itertools.combinations(free, 2) if may_meet(*pair)}
+    order = list(free)
+    near = ((a, b) for n, a in enumerate(order, 1) for b in order[n : n + _NEIGHBOURS])
+    costs = {pair: cost(*pair) for pair in near if may_meet(*pair)}
     # Sorting keeps the order of equals, so with nothing else to go by the lower ranked is X.
     sides = (
         sorted((b, a), key=lambda s: _x_lately(form[s], s)) for a, b in cheapest_matching(costs)
