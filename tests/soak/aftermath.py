@@ -9,6 +9,7 @@ from tests.soak.boards import buttons
 from tests.soak.findings import eventually
 from tests.soak.launcher import SHORT_CLOCK
 from tests.soak.players import USERS, pick, user, user_for
+from tests.soak.tournaments import let_them_end
 
 ONWARD = {Action.ACCEPT: 1, Action.MOVE: 1000, Action.FOCUS: 1}
 MOST_PRESSES_PER_MOVE = 30  # a full layer or row can be picked again and again
@@ -23,6 +24,7 @@ class Aftermath:
         self._journal = world.journal
 
     async def inspect(self):
+        await let_them_end(self._world)
         await self._let_timers_run(SHORT_CLOCK + 1)
         await self._press_stale_boards()
         for game in self._live_games():

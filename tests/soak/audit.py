@@ -49,6 +49,9 @@ def _check_step(old, new, delivered, findings):
             button = ButtonId(Action.MOVE, old.id, old.turn_count, str(new.last_move))
             asked_for = mover == AI or (mover, button) in delivered
             findings.count("Moves", f"{'by the AI' if mover == AI else 'by people'}, {old.variant}")
+        elif new.moves == old.moves:
+            asked_for = new.in_tournament and not new.message_id
+            findings.count("Tournaments", "lost boards replaced")
         else:
             button = ButtonId(Action.UNDO, old.id, old.turn_count)
             shortened = old.moves[: len(new.moves)] == new.moves

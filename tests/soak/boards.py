@@ -1,5 +1,6 @@
 """Reads the boards on screen, and compares each with the journal at the moment it is shown."""
 
+import re
 import time
 
 from catsgame.discord_io import ids
@@ -16,7 +17,8 @@ def buttons(message):
 
 def shows(message, game):
     """Whether the message is the board of exactly this version of the game."""
-    tr, text, controls = language_for("en-US"), message.text(), message.controls()
+    tr, controls = language_for("en-US"), message.controls()
+    text = re.sub(r"player(\d+)", r"<@\1>", message.text())  # each is named after their id
     pressable = [
         (ids.parse(control["custom_id"]), control.get("label", "").strip("()!"))
         for control in controls
@@ -41,6 +43,7 @@ class Boards:
         self._shown = {}  # by message id: the version of the game that it shows
         self._newest = {}  # by channel id
         self.first_shown = {}  # by game id and turn count: when that turn reached the screen
+        self._posted = set()  # tournaments' boards that were no answer, by game id and turn count
         self.on_update = None
         fake.on_message = self._see
 
@@ -78,6 +81,10 @@ class Boards:
         self._shown[message.id] = game
         if game.started:
             self.first_shown.setdefault((game.id, game.turn_count), time.time())
+        if not before and game.in_tournament and not message.owner:
+            turn = game.id, game.turn_count
+            self._findings.check("no board is posted twice", turn not in self._posted, detail)
+            self._posted.add(turn)
         if not before:
             self._newest[message.place.channel_id] = message
             return

@@ -14,6 +14,8 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from catsgame.features.tournaments import terms
+from catsgame.features.tournaments.tournament import Tournament
 from catsgame.games.game import Game
 from catsgame.rules.time_controls import CLOCKS
 from catsgame.runtime import languages
@@ -24,7 +26,7 @@ from catsgame.variants import ai as levels
 DIE_BEFORE_COMMIT, DIE_AFTER_COMMIT = "die-before-commit", "die-after-commit"
 FAIL_ONE_SEARCH, FAIL_ONE_TURN = "fail-one-search", "fail-one-turn"
 ORDERS = (DIE_BEFORE_COMMIT, DIE_AFTER_COMMIT, FAIL_ONE_SEARCH, FAIL_ONE_TURN)
-SHORT_CLOCK, SWEEP_INTERVAL = 3, 0.4
+SHORT_CLOCK, SWEEP_INTERVAL, ARENA_SECONDS = 3, 0.4, 12
 SLOW_SHARE, SLOW_SECONDS = 0.03, 0.3  # these searches miss the update for the player's move
 
 
@@ -48,7 +50,7 @@ def die_at_commits():
             os.kill(os.getpid(), signal.SIGKILL)
 
     def after(result, order):
-        if isinstance(result, Game):
+        if isinstance(result, Game | Tournament):
             die_if(order)
         return result
 
@@ -93,6 +95,7 @@ def hurry_clocks():
     from catsgame import sweep
 
     CLOCKS["30s"], sweep.INTERVAL = SHORT_CLOCK, SWEEP_INTERVAL
+    terms.ARENA_MINUTES = ARENA_SECONDS / 60
 
 
 def show_before_commit():

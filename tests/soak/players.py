@@ -11,7 +11,7 @@ from tests.fake_discord import GUILD, Place, User
 from tests.soak.boards import buttons
 
 # Few, so that games which end together settle the same standings.
-USERS = tuple(User(11 + n, f"player{n}") for n in range(6))
+USERS = tuple(User(n, f"player{n}") for n in range(11, 17))
 GUILD_IDS = (GUILD.guild_id, 2 << 22)
 KINDS = ("channel", "thread", "channel", "thread", "channel", "user install", "DM")
 # How much each kind of button is liked. One that is not listed is never pressed.
@@ -68,11 +68,15 @@ def wishes(rng, large_ai):
         yield from rng.sample(deck, len(deck))
 
 
+def tables(world, count, wishes):
+    return [Table(world, f"table {n}", KINDS[n % len(KINDS)], wishes) for n in range(count)]
+
+
 class Table:
-    def __init__(self, world, number, wishes):
+    def __init__(self, world, name, kind, wishes):
         self._world = world
-        self._rng = world.rng(f"table {number}")
-        self._kind = KINDS[number % len(KINDS)]
+        self._rng = world.rng(name)
+        self._kind = kind
         self._wishes = wishes
         self._place = self._new_place()
 

@@ -21,7 +21,7 @@ FAULTS_BY_CODE = {
     50083: "archived thread",
     400001: "refused upload",
 }
-ALREADY_ACKNOWLEDGED = 40060  # the retry of a 5xx that had taken effect
+DONE_ALREADY = (40060, 160004)  # the retry of an answer or a new thread that had taken effect
 # No answer can get past these. After any other fault a private word at least must arrive.
 EXCUSES, OUTAGE = {10003, 10062, 50027}, 503
 CHANGE_NO_BOARD = (Action.HINT, Action.REVIEW, Action.GIVE_UP, Action.VARIANT)
@@ -119,7 +119,7 @@ class Presses:
         elif request.code in FAULTS_BY_CODE:
             self._findings.count("Faults", FAULTS_BY_CODE[request.code])
         else:
-            valid = request.status < 400 or request.code == ALREADY_ACKNOWLEDGED
+            valid = request.status < 400 or request.code in DONE_ALREADY
             detail = valid or f"{request}: {self._fake.errors[-1]}"
             self._findings.check("Discord accepts the request", valid, detail)
         token = request.params.get("token")

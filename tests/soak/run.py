@@ -12,10 +12,11 @@ from tests.soak.aftermath import COMPILING_SECONDS, Aftermath
 from tests.soak.audit import audit
 from tests.soak.findings import PATIENCE, eventually
 from tests.soak.mishaps import Mishaps
-from tests.soak.players import Table, wishes
+from tests.soak.players import tables, wishes
+from tests.soak.tournaments import Venue, audit_tournaments
 from tests.soak.world import World
 
-TABLES = 21
+TABLES, VENUES = 21, 3
 LATENCY = (0.1, 0.3)
 LONG_LIFE_EVERY, LONG_LIFE_SECONDS = 100, 15
 
@@ -28,7 +29,8 @@ async def soak(
         world = World(fake, folder, seed, findings)
         await world.journal.create()
         lives, deck = Lives(world, kills), wishes(world.rng("wishes"), engines)
-        async with _in_background(Table(world, n, deck).play() for n in range(TABLES)):
+        places = [*tables(world, TABLES, deck), *(Venue(world, n) for n in range(VENUES))]
+        async with _in_background(place.play() for place in places):
             for number in range(kills):
                 is_long = engines and (number + 1) % LONG_LIFE_EVERY == 0
                 await lives.live(number, *flags, *["--engines"] * is_long)
@@ -40,6 +42,7 @@ async def soak(
         status = life.process.returncode
         findings.check("the bot stops cleanly", status == 0, f"exit status {status}")
     audit(world.journal, world.presses.delivered, world.boards.first_shown, findings)
+    audit_tournaments(world.journal, world.boards.first_shown, findings)
     return world
 
 
