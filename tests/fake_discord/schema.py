@@ -17,7 +17,10 @@ from jsonschema.exceptions import best_match
 from .model import Json
 
 REFERENCE = "#/components/schemas/"
-FREE_TEXT = ("content", "custom_id", "label", "description", "placeholder")
+# Of these the description limits only the length, and never to less than this.
+FREE_TEXT = {"content": 2000, "custom_id": 100, "label": 45, "description": 100, "placeholder": 100}
+
+_checked: dict[tuple[Path, str, str], str | None] = {}  # by shape, for all tests
 
 
 def description_path() -> Path | None:
@@ -30,22 +33,22 @@ def problems(bodies: Iterable[tuple[str, Any]], spec: Path | None = None) -> lis
     """One line for each shape of body in ``FakeDiscord.bodies`` that does not fit."""
     if not (spec := spec or description_path()):
         raise LookupError("set DISCORD_OPENAPI to the path of Discord's openapi.json")
-    by_kind = _validators(spec)
-    distinct = {(kind, json.dumps(_shape(body))): body for kind, body in bodies}
-    return [
-        f"{kind} {error.json_path}: {error.message[:200]}"
-        for (kind, _), body in distinct.items()
-        if (error := best_match(by_kind[kind].iter_errors(body)))
-    ]
+    found = {}
+    for kind, body in bodies:
+        if (key := (spec, kind, json.dumps(_shape(body)))) not in _checked:
+            error = best_match(_validators(spec)[kind].iter_errors(body))
+            _checked[key] = error and f"{kind} {error.json_path}: {error.message[:200]}"
+        found[key] = _checked[key]
+    return list(filter(None, found.values()))
 
 
 def _shape(value: Any, key: str = "") -> Any:
-    """The value with its free text blanked: of that, the description limits only the length."""
+    """The value with its free text blanked, unless that is empty or could be too long."""
     if isinstance(value, dict):
         return {name: _shape(item, name) for name, item in value.items()}
     if isinstance(value, list):
         return [_shape(item) for item in value]
-    return str(len(value)) if isinstance(value, str) and key in FREE_TEXT else value
+    return "…" if isinstance(value, str) and 0 < len(value) <= FREE_TEXT.get(key, 0) else value
 
 
 @cache
