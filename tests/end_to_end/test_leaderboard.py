@@ -75,6 +75,16 @@ async def test_a_name_is_only_text(table, fake):
     assert fake.pings == ["12"]  # the challenge
 
 
+async def test_a_list_names_opponents_from_other_servers_and_always_fits(table):
+    await table.duel(ALICE, BOB, Place(3000, 2 << 22))
+    await table.restart()
+    assert "alice vs bob" in private(await table.slash(ALICE, "ttt games", Place(77)))
+    starry = replace(ALICE, display_name="*" * 32)
+    for number in range(9):
+        await table.start(User(10**18 + number, "_" * 32), opponent=starry)
+    assert "challenges" in private(await table.slash(starry, "ttt games"))
+
+
 async def test_a_slow_discord_costs_the_names_and_hides_nobody(table, fake, monkeypatch):
     users = await ranked(table, [1700, 1600])
     monkeypatch.setattr(members, "WAIT_SECONDS", 0.05)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from catsgame.discord_io import words
 from catsgame.discord_io.parts import Part, Screen, section, separator, small, text
-from catsgame.games.game import Game
+from catsgame.games.game import ANONYMOUS, Game
 from catsgame.runtime.languages import Language
 
 MAX_LISTED = 9  # four components each, of the forty that a message may have
@@ -20,4 +20,8 @@ def game_list(
         items += [separator(), section(entry, action(game))]
     if len(games) > MAX_LISTED:
         items.append(text(small(tr("There are more games than fit here."))))
-    return Screen(*items) if games else Screen(text(news or tr("No games are in progress.")))
+    screen = Screen(*items) if games else Screen(text(news or tr("No games are in progress.")))
+    for game in games[:MAX_LISTED]:
+        people = screen.strangers.setdefault(game.place.guild_id, set())
+        people.update(seat for seat in (game.x, game.o) if seat > ANONYMOUS)
+    return screen

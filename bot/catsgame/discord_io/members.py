@@ -20,7 +20,7 @@ WAIT_SECONDS, GIVE_UP_SECONDS = 1, 10
 NAME_SECONDS, PRESENCE_SECONDS, ABSENCE_SECONDS = 600, 30, 5
 # A shard may send 120 things a minute, and its clocks need their share. A burst is twice this.
 PER_SHARD, PER_SERVER = 40, 15
-REMEMBERED = 50_000
+REMEMBERED = 10_000  # at about 350 bytes each
 
 
 class _Known(NamedTuple):

@@ -45,6 +45,7 @@ class Screen(discord.ui.LayoutView):
         self.stop()  # discord.py sends a stopped view, but does not keep it
         self.picture = picture
         self.parts = list(parts)
+        self.strangers: dict[int, set[int]] = {}  # people it names from other servers, by server
         self._colour = colour
 
     def as_new(self, ping: int | None = None) -> dict[str, Any]:

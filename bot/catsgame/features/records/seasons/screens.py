@@ -47,13 +47,14 @@ def panel_screen(tr: Language, plan: Plan, running: Season | None, news: str = "
         default_values=[discord.Object(plan.role_id)] if plan.role_id else [],
         min_values=0,
     )
+    unposted = tr("Without one, the podium isn't posted.")
     whose = tr("It goes to the winner of the season's most played variant.")
     end = [row(button(tr("End this season now"), _id("askend", running.number)))] if running else []
     return Screen(
         text("### " + tr("Seasons"), news, state, small(note)),
         select(_id("months"), options),
         separator(),
-        text(f"**{tr('Channel for the podium')}**"),
+        text(f"**{tr('Channel for the podium')}**", small("" if plan.channel_id else unposted)),
         posting_channel_select(_id("channel"), plan.channel_id, tr("None")),
         text(f"**{tr('Role for the champion')}**", small(whose)),
         select_row(role),
