@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from catsgame.features.puzzles.entries import Entry
 
 WEEKS = 156
-HARDEST = 2000  # everybody gets the daily puzzle, and only one try at it
+HARDEST = 1600  # everybody gets the daily puzzle, and only one try at it
 
 
 def rota(entries: Sequence[Entry]) -> list[int]:

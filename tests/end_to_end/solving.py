@@ -7,8 +7,10 @@ import pytest
 
 from catsgame.features.puzzles.bank import read_entries, read_rota
 from catsgame.features.puzzles.days import DAY_SECONDS, day_of, end_of
-from tests.end_to_end.table import ALICE, controls
-from tests.fake_discord import GUILD
+from tests.end_to_end.table import ALICE, MANAGER, controls
+from tests.fake_discord import APP_PERMISSIONS, GUILD, READ_HISTORY, Place
+
+DAILY = Place(2001, GUILD.guild_id, app_permissions=APP_PERMISSIONS | READ_HISTORY)
 
 
 @cache
@@ -50,6 +52,25 @@ async def solve(players, message):
 
 async def fail(players, message):
     await play(players, message, wrong_moves(step_on(message))[0])
+    return message
+
+
+async def choose(table, *places):
+    for place in places:
+        table.fake.admin.add_channel(place)
+    panel = (await table.slash(MANAGER, "ttt-admin settings")).message
+    await table.choose(panel, "puzzle_channel", *places)
+
+
+async def posts(table, after=0):
+    await table.wait(after)
+    await table.assembly.jobs.idle()
+    return [message for message in table.fake.messages.values() if not message.ephemeral]
+
+
+async def opened(table, user, post):
+    message = (await table.press(user, post, "daily")).message
+    assert message.ephemeral
     return message
 
 

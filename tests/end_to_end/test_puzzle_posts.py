@@ -8,7 +8,11 @@ import pytest
 from catsgame.features.puzzles.days import DAY_SECONDS
 from catsgame.features.puzzles.posts import RECOUNT_SECONDS
 from tests.end_to_end.solving import (
+    DAILY,
+    choose,
     fail,
+    opened,
+    posts,
     puzzle,
     puzzle_on,
     same_puzzles,  # noqa: F401
@@ -16,28 +20,7 @@ from tests.end_to_end.solving import (
     until_noon,
 )
 from tests.end_to_end.table import ALICE, BOB, CAROL, MANAGER
-from tests.fake_discord import APP_PERMISSIONS, ATTACH, GUILD, READ_HISTORY, Fault, Place, User
-
-DAILY = Place(2001, GUILD.guild_id, app_permissions=APP_PERMISSIONS | READ_HISTORY)
-
-
-async def choose(table, *places):
-    for place in places:
-        table.fake.admin.add_channel(place)
-    panel = (await table.slash(MANAGER, "ttt-admin settings")).message
-    await table.choose(panel, "puzzle_channel", *places)
-
-
-async def posts(table, after=0):
-    await table.wait(after)
-    await table.assembly.jobs.idle()
-    return [message for message in table.fake.messages.values() if not message.ephemeral]
-
-
-async def opened(table, user, post):
-    message = (await table.press(user, post, "daily")).message
-    assert message.ephemeral
-    return message
+from tests.fake_discord import APP_PERMISSIONS, ATTACH, GUILD, Fault, Place, User
 
 
 async def test_it_is_posted_at_once_then_each_midnight_until_it_is_switched_off(table, fake):

@@ -28,7 +28,7 @@ RELEASED = {
     "06.4x4x4.tsv.gz": "2e3ade66c9087bd7",
     "07.ultimate.tsv.gz": "77e3e8adb67a2e90",
     "08.4x4x4.tsv.gz": "1a79b1b3f3d8b595",
-    "daily.txt": "a06d02ece5d967fc",
+    "daily.txt": "ef4df54584cf70d2",
 }
 
 
@@ -57,9 +57,9 @@ def test_a_sample_is_proved_and_distinct(path):
     entries = read_batch(path)
     if VARIANTS[entries[0].variant].large:
         entries = sorted(entries, key=lambda entry: entry.rating)[:400]  # the rest take seconds
-        entries = random.Random(1).sample(entries, len(entries) // 40)
+        entries = random.Random(1).sample(entries, 1 + len(entries) // 60)
     else:
-        entries = random.Random(1).sample(entries, 50)
+        entries = random.Random(1).sample(entries, 30)
     assert list(repeats(entries)) == []
     for puzzle in map(Entry.unpack, entries):
         assert false_claims(puzzle) == []

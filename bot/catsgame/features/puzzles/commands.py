@@ -123,9 +123,8 @@ class Puzzles:
         await self._painter.answer(reply, partial(solution_screen, view, shown), reply.update)
 
     async def stats_lines(self, tr: Language, guild_id: int, user: int) -> list[str]:
-        totals = await table.totals(self._reader, user)
-        streak = await self._tries.streak(self._reader, user)
-        return list(record_lines(tr, totals, streak)) if totals.rated else []
+        record = await table.record(self._reader, user)
+        return list(record_lines(tr, record, self._tries.today())) if record.rated else []
 
     async def _open(self, reply: Reply, key: Key, send: Send) -> None:
         """A first try that is under way goes on from where it was left."""

@@ -66,7 +66,8 @@ async def step_screen(view: View, number: int, picked: int | None, look: Look) -
         *board.parts,
         text(prompt, small(*_background(tr, step.board), *details, stakes)),
         *_score(tr, view),
-        row(rules, solution) if counts else row(rules, solution, _next(tr, sitting)),
+        row(rules, solution),
+        *([] if counts else [row(_next(tr, sitting))]),
         colour=COLOURS[step.board.position.turn],
         picture=board.picture,
     )
@@ -81,20 +82,18 @@ async def verdict_screen(view: View, number: int, move: int, look: Look) -> Scre
     board = await _with_pad(view, look, end, OVER)
     if is_right:
         verdict = f"{tr('🎉 **Solved!**')} {words.ending(tr, end)}"
-        buttons = [_next(tr, sitting, ButtonStyle.success)]
+        rows = [row(_next(tr, sitting, ButtonStyle.success))]
     else:
         verdict = words.why_wrong(tr, sitting.puzzle, step, move)
-        buttons = [
-            button(tr("Try again"), sitting.button(Action.RETRY, number), ButtonStyle.primary),
-            button(tr("Solution"), sitting.button(Action.SOLUTION)),
-            _next(tr, sitting),
-        ]
+        retry = button(tr("Try again"), sitting.button(Action.RETRY, number), ButtonStyle.primary)
+        solution = button(tr("Solution"), sitting.button(Action.SOLUTION))
+        rows = [row(retry, solution), row(_next(tr, sitting))]
     return Screen(
         _heading(tr, sitting),
         *board.parts,
         text(verdict),
         *_score(tr, view),
-        row(*buttons),
+        *rows,
         _more(tr, view),
         colour=WON_COLOUR if is_right else None,
         picture=board.picture,
@@ -128,7 +127,8 @@ async def solution_screen(view: View, shown: int, look: Look) -> Screen:
         text(tr("**The solution**"), *listed),
         text(words.ending(tr, start.after(*line))),
         *_score(tr, view),
-        row(button(tr("Try again"), sitting.button(Action.RETRY)), _next(tr, sitting)),
+        row(button(tr("Try again"), sitting.button(Action.RETRY))),
+        row(_next(tr, sitting)),
         _more(tr, view),
         picture=board.picture,
     )

@@ -4,16 +4,18 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from catsgame.features.puzzles.scoring import FIRST_RATING
-from catsgame.runtime.database.base import Connection, Database
+from catsgame.runtime.database.base import Connection, Statement
 
 PRACTICE = 0  # in the place of a day
 
 _KEY = "user_id = ? AND day = ? AND puzzle = ?"
 _OPEN_AT = f"{_KEY} AND step = ? AND result IS NULL"
-_TOTALS = """
-    SELECT SUM(rating_change), COUNT(rating_change), COUNT(CASE WHEN rating_change > 0 THEN 1 END),
+# Practice comes out as one row, so this stays short.
+_BY_DAY = """
+    SELECT day, MAX(result), SUM(rating_change), COUNT(rating_change),
+        COUNT(CASE WHEN rating_change > 0 THEN 1 END),
         COUNT(CASE WHEN puzzle = ? THEN rating_change END)
-    FROM puzzle_tries WHERE user_id = ?
+    FROM puzzle_tries WHERE user_id = ? AND result IS NOT NULL GROUP BY day
 """
 
 
@@ -35,10 +37,13 @@ class FirstTry(NamedTuple):
     rating_change: int | None
 
 
-class Totals(NamedTuple):
+class Record(NamedTuple):
+    """What a player's finished tries add up to."""
+
     rating: int
     rated: int
     solved: int
+    solved_by_day: dict[int, bool]  # whether in time, for each daily puzzle
     has_rated_it: bool  # the puzzle that was asked about, on any day or as practice
 
 
@@ -54,18 +59,15 @@ async def load(connection: Connection, key: Key) -> FirstTry | None:
     return None
 
 
-async def advance(database: Database, key: Key, step: int, next_step: int) -> bool:
-    """Whether the try was still open, and at that step."""
-    sql = f"UPDATE puzzle_tries SET step = ? WHERE {_OPEN_AT}"
-    return bool(await database.write(sql, next_step, *key, step))
+def advancing(key: Key, step: int, next_step: int) -> Statement:
+    """It changes no row unless the try is still open, and at that step."""
+    return Statement(f"UPDATE puzzle_tries SET step = ? WHERE {_OPEN_AT}", (next_step, *key, step))
 
 
-async def finish(connection: Connection, key: Key, ended: FirstTry, solved_in: int | None) -> bool:
-    """Whether the try was still open, and at that step."""
-    changes = "result = ?, rating_change = ?, guild_id = ?"
-    sql = f"UPDATE puzzle_tries SET {changes} WHERE {_OPEN_AT}"
-    values = ended.result, ended.rating_change, solved_in, *key, ended.step
-    return bool(await connection.execute(sql, *values))
+def finishing(key: Key, ended: FirstTry, solved_in: int | None) -> Statement:
+    """Likewise."""
+    sql = f"UPDATE puzzle_tries SET result = ?, rating_change = ?, guild_id = ? WHERE {_OPEN_AT}"
+    return Statement(sql, (ended.result, ended.rating_change, solved_in, *key, ended.step))
 
 
 async def daily_of(connection: Connection, user: int, day: int) -> int | None:
@@ -80,18 +82,11 @@ async def seen(connection: Connection, user: int) -> set[int]:
     return {number for (number,) in rows}
 
 
-async def totals(connection: Connection, user: int, puzzle: int = 0) -> Totals:
-    [(gained, rated, solved, this_one)] = await connection.fetch(_TOTALS, puzzle, user)
-    return Totals(FIRST_RATING + (gained or 0), rated, solved, bool(this_one))
-
-
-async def solved_by_day(connection: Connection, user: int) -> dict[int, bool]:
-    sql = (
-        "SELECT day, result FROM puzzle_tries WHERE user_id = ? AND day > ? AND result IS NOT NULL"
-    )
-    return {
-        day: result == Result.SOLVED for day, result in await connection.fetch(sql, user, PRACTICE)
-    }
+async def record(connection: Connection, user: int, puzzle: int = 0) -> Record:
+    rows = await connection.fetch(_BY_DAY, puzzle, user)
+    gained, rated, solved, this_one = (sum(row[n] or 0 for row in rows) for n in range(2, 6))
+    by_day = {day: result == Result.SOLVED for day, result, *_ in rows if day != PRACTICE}
+    return Record(FIRST_RATING + gained, rated, solved, by_day, bool(this_one))
 
 
 async def solvers(connection: Connection, guild_id: int, day: int) -> int:

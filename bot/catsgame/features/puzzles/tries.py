@@ -13,7 +13,7 @@ from catsgame.features.puzzles import days, scoring, table
 from catsgame.features.puzzles.bank import Bank
 from catsgame.features.puzzles.puzzle import Answer, Puzzle, Verdict
 from catsgame.features.puzzles.scoring import Streak
-from catsgame.features.puzzles.table import PRACTICE, FirstTry, Key, Result
+from catsgame.features.puzzles.table import PRACTICE, FirstTry, Key, Record, Result
 from catsgame.runtime.clock import Clock
 from catsgame.runtime.database.base import Connection, Database
 
@@ -54,7 +54,7 @@ class Tries:
     async def practice(self, user: int, variant: str | None) -> Key:
         reader, todays = self._database.reader, await self._bank.daily(self.today())
         entries = [entry for entry in await self._bank.entries(variant) if entry.id != todays]
-        rating, seen = (await table.totals(reader, user)).rating, await table.seen(reader, user)
+        rating, seen = (await table.record(reader, user)).rating, await table.seen(reader, user)
         entry = random.choice(scoring.suitable(entries, rating, seen))
         return await self._begin(Key(user, PRACTICE, entry.id))
 
@@ -64,9 +64,8 @@ class Tries:
             return Progress()
         if not first.result:
             return Progress(step=first.step)
-        rating = (await table.totals(reader, key.user)).rating
-        streak = await self.streak(reader, key.user) if key.day else None
-        return Progress(score=Score(first.result, rating, first.rating_change, streak))
+        record = await table.record(reader, key.user)
+        return self._ended(key, first.result, first.rating_change, record)
 
     async def move(
         self, key: Key, puzzle: Puzzle, step: int, answer: Answer, guild_id: int
@@ -75,7 +74,8 @@ class Tries:
         if answer.next_step is None:
             result = self._result(key.day, solved=answer.verdict is Verdict.RIGHT)
             return await self._end(key, puzzle, step, result, guild_id)
-        if await table.advance(self._database, key, step, answer.next_step):
+        sql, values = table.advancing(key, step, answer.next_step)
+        if await self._database.write(sql, *values):
             return Progress(step=answer.next_step)
         return await self.progress(key)
 
@@ -85,9 +85,6 @@ class Tries:
             progress = await self._end(key, puzzle, progress.step, Result.FAILED, 0)
         return progress
 
-    async def streak(self, connection: Connection, user: int) -> Streak:
-        return scoring.streak(await table.solved_by_day(connection, user), self.today())
-
     async def _begin(self, key: Key) -> Key:
         await self._database.transact(partial(table.begin, key=key))
         return key
@@ -95,22 +92,35 @@ class Tries:
     async def _end(
         self, key: Key, puzzle: Puzzle, step: int, result: Result, guild_id: int
     ) -> Progress:
-        solved_in = guild_id if guild_id and key.day and result is Result.SOLVED else None
+        record = await table.record(self._database.reader, key.user, key.puzzle)
+        solved, change = result is not Result.FAILED, None
+        if not record.has_rated_it:
+            change = scoring.rating_change(
+                record.rating, record.rated, puzzle.rating, solved=solved
+            )
+        if not await self._store(key, FirstTry(step, result, change), guild_id):
+            return await self.progress(key)
+        by_day = record.solved_by_day | {key.day: result is Result.SOLVED}
+        record = record._replace(rating=record.rating + (change or 0), solved_by_day=by_day)
+        return self._ended(key, result, change, record)
 
-        async def store(connection: Connection) -> Score | None:
-            rating, rated, _, has_rated_it = await table.totals(connection, key.user, key.puzzle)
-            solved, change = result is not Result.FAILED, None
-            if not has_rated_it:
-                change = scoring.rating_change(rating, rated, puzzle.rating, solved=solved)
-            if not await table.finish(connection, key, FirstTry(step, result, change), solved_in):
-                return None
-            if solved_in:
-                await self._daily_solved(connection, solved_in, key.day)
-            streak = await self.streak(connection, key.user) if key.day else None
-            return Score(result, rating + (change or 0), change, streak)
+    async def _store(self, key: Key, ended: FirstTry, guild_id: int) -> bool:
+        """Whether the try was still open, and at that step."""
+        counts_here = guild_id and key.day and ended.result is Result.SOLVED
+        sql, values = table.finishing(key, ended, guild_id if counts_here else None)
 
-        score = await self._database.transact(store)
-        return Progress(score=score) if score else await self.progress(key)
+        async def store_and_tell(connection: Connection) -> int:
+            if changed := await connection.execute(sql, *values):
+                await self._daily_solved(connection, guild_id, key.day)
+            return changed
+
+        if counts_here:
+            return bool(await self._database.transact(store_and_tell))
+        return bool(await self._database.write(sql, *values))
+
+    def _ended(self, key: Key, result: Result, change: int | None, record: Record) -> Progress:
+        streak = scoring.streak(record.solved_by_day, self.today()) if key.day else None
+        return Progress(score=Score(result, record.rating, change, streak))
 
     def _result(self, day: int, *, solved: bool) -> Result:
         if not solved:

@@ -6,11 +6,11 @@ from babel.dates import format_date
 
 from catsgame.discord_io.parts import small
 from catsgame.discord_io.words import relative_time
-from catsgame.features.puzzles import days
+from catsgame.features.puzzles import days, scoring
 from catsgame.features.puzzles.puzzle import Board, Puzzle, Step, Verdict
 from catsgame.features.puzzles.scoring import Streak
 from catsgame.features.puzzles.sitting import Sitting
-from catsgame.features.puzzles.table import Result, Totals
+from catsgame.features.puzzles.table import Record, Result
 from catsgame.features.puzzles.tries import Score
 from catsgame.runtime.languages import Language, msgid
 from catsgame.variants import variant_of
@@ -127,14 +127,14 @@ def score_lines(tr: Language, sitting: Sitting, score: Score) -> Iterator[str]:
         yield f"`{_share_line(tr, sitting, score.result, score.streak)}`"
 
 
-def record_lines(tr: Language, totals: Totals, streak: Streak) -> Iterator[str]:
+def record_lines(tr: Language, record: Record, today: int) -> Iterator[str]:
     yield tr(
         "Puzzle rating: **{rating}** ({solved} of {tried} solved)",
-        rating=totals.rating,
-        solved=totals.solved,
-        tried=totals.rated,
+        rating=record.rating,
+        solved=record.solved,
+        tried=record.rated,
     )
-    yield _streak_line(tr, streak)
+    yield _streak_line(tr, scoring.streak(record.solved_by_day, today))
 
 
 def _streak_line(tr: Language, streak: Streak) -> str:

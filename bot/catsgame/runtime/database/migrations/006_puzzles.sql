@@ -9,6 +9,7 @@ CREATE TABLE puzzle_tries (
     guild_id BIGINT, -- the server in which a daily puzzle was solved
     PRIMARY KEY (user_id, day, puzzle)
 );
+CREATE UNIQUE INDEX puzzle_rated_once ON puzzle_tries (user_id, puzzle) WHERE rating_change IS NOT NULL;
 CREATE INDEX puzzle_solvers ON puzzle_tries (guild_id, day) WHERE guild_id IS NOT NULL;
 
 -- The daily puzzle's posts of today and yesterday.
