@@ -4,7 +4,7 @@ from catsgame import Mark, new_position
 from catsgame.rules.coaching import Hint, Judgement, Outlook, Review, Value, Verdict
 from catsgame.runtime.languages import ENGLISH
 from catsgame.variants import VARIANTS, coach, replay
-from catsgame.variants.coach_words import (
+from catsgame.variants.coach.words import (
     advice_text,
     better_line,
     hint_text,

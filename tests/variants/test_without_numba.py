@@ -78,7 +78,7 @@ async def test_the_bot_says_what_is_off_and_people_still_play(cause, table, capl
     for variant, warning in zip(LARGE, warnings(), strict=True):
         assert warning.startswith(f"The AI for {variant} needs Numba, which {cause}")
         refused = await table.fake.slash(ALICE, "tictactoe", GUILD, variant=variant)
-        assert "switched off" in private(refused)
+        assert "can't run that variant" in private(refused)
 
     small = await table.start()
     await table.move(ALICE, small, 0)

@@ -50,6 +50,9 @@ _WORDS = {
         " You can still play the AI here."
     ),
     Why.VARIANT_OFF: msgid("That variant is switched off on this bot."),
+    Why.NO_ENGINE: msgid(
+        "My AI can't run that variant on this machine. You can still play it against a friend."
+    ),
     Why.NO_SUCH_TOURNAMENT: msgid("I can't find that tournament."),
     Why.ROUNDS_WITHOUT_SWISS: msgid("`rounds` is for a Swiss. Leave it out, or change `format`."),
     Why.MINUTES_WITHOUT_ARENA: msgid(

@@ -63,7 +63,7 @@ class AiTurns:
                 return current.end(Ending.FAULT if has_engine else Ending.SWITCHED_OFF, now)
             return current.move(AI, move or 0, game.turn_count, now)
 
-        has_engine = self._executor.has_engine(game.variant)
+        has_engine = not self._executor.lacks_engine(game.variant)
         # Refused if the game has moved on, or if the queue is full: then the sweep tries again.
         with suppress(Refusal):
             move = await self._search(game) if has_engine else None

@@ -79,6 +79,7 @@ class Executor:
     def __init__(self, config: Config, observe: Callable[[str, float], None]) -> None:
         # A large variant is switched off to save memory, so old games must not load its engine.
         self._large_engines = set(config.games.variants if has_numba() else ())
+        self._switched_on = config.games.variants
         queue = config.ai.queue
         threads = config.ai.threads or max(1, min(4, (os.cpu_count() or 1) - 1))
         # The small boards' solver holds the GIL, so a second thread would gain nothing.
@@ -90,16 +91,18 @@ class Executor:
         )
         self.lanes = (self._small, self.large, self._small_reviews, self._large_reviews)
 
-    def has_engine(self, variant: str) -> bool:
-        return variant in self._large_engines or not variant_of(variant).large
+    def lacks_engine(self, variant: str) -> Why | None:
+        if variant in self._large_engines or not variant_of(variant).large:
+            return None
+        return Why.NO_ENGINE if variant in self._switched_on else Why.VARIANT_OFF
 
     def give_up_on(self, variant: str) -> None:
         self._large_engines.discard(variant)
 
     def for_play(self, variant: str) -> Lane:
         """Raises a Refusal if the AI cannot play this variant here."""
-        if not self.has_engine(variant):
-            raise Refusal(Why.VARIANT_OFF)
+        if why := self.lacks_engine(variant):
+            raise Refusal(why)
         return self.large if variant_of(variant).large else self._small
 
     def for_review(self, variant: str) -> Lane:

@@ -45,6 +45,7 @@ class Why(Enum):
     NOBODY_ELSE_HERE = auto()
     REPLIES_ARE_PRIVATE = auto()
     VARIANT_OFF = auto()
+    NO_ENGINE = auto()
     # Tournaments
     NO_SUCH_TOURNAMENT = auto()
     ROUNDS_WITHOUT_SWISS = auto()

@@ -10,7 +10,7 @@ from catsgame.terminal.notation import read_move
 from catsgame.terminal.screen import Screen
 from catsgame.variants import coach, replay, variant_of
 from catsgame.variants.ai import checked_seconds, choose_move, is_unbeatable, parse_level, warm_up
-from catsgame.variants.coach_words import hint_text
+from catsgame.variants.coach.words import hint_text
 from catsgame.variants.names import level_name, line_name
 from catsgame.variants.shared.notation import BadNotation
 from catsgame.variants.transcripts import write_game

@@ -4,7 +4,12 @@ from catsgame.rules.position import Position
 from catsgame.runtime.languages import ENGLISH, Language
 from catsgame.variants import variant_of
 from catsgame.variants.shared.notation import BadNotation
-from catsgame.variants.spellings import cell_spellings, short_spellings, spelling, why_illegal
+from catsgame.variants.transcripts.spellings import (
+    cell_spellings,
+    short_spellings,
+    spelling,
+    why_illegal,
+)
 
 
 def read_move(tr: Language, position: Position, text: str) -> int:

@@ -10,7 +10,8 @@ from catsgame.rules.coaching import Outlook, Review, Verdict
 from catsgame.rules.position import Mark, Position
 from catsgame.runtime.languages import Language
 from catsgame.terminal.screen import Screen
-from catsgame.variants import coach, coach_words, replay, variant_of
+from catsgame.variants import coach, replay, variant_of
+from catsgame.variants.coach import words as coach_words
 from catsgame.variants.names import cell_name
 
 _BARS = "▁▂▃▄▅▆▇█"

@@ -51,7 +51,7 @@ from catsgame.rules.position import Mark
 from catsgame.rules.time_controls import CLOCKS
 from catsgame.settings import Config
 from catsgame.variants import VARIANTS, pictures
-from catsgame.variants.coach_words import hint_text
+from catsgame.variants.coach.words import hint_text
 from catsgame.variants.names import level_name
 from catsgame.variants.shared.reasons import BEST_FOUND
 from tests.fake_discord import BUTTON, ROW, V2, walk

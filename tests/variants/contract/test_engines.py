@@ -8,7 +8,7 @@ from catsgame import Mark, choose_move, new_position
 from catsgame.rules.levels import Level
 from catsgame.runtime.languages import ENGLISH
 from catsgame.variants import VARIANTS, coach, replay
-from catsgame.variants.coach_words import hint_text, judgement_text
+from catsgame.variants.coach.words import hint_text, judgement_text
 from tests.variants.positions import random_game
 
 pytestmark = pytest.mark.parametrize("variant", VARIANTS)

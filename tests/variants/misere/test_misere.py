@@ -13,7 +13,7 @@ from catsgame.features.rules.screens import rules_screen
 from catsgame.rules.levels import Level
 from catsgame.runtime.languages import ENGLISH
 from catsgame.variants import VARIANTS, coach, pictures, replay
-from catsgame.variants.coach_words import judgement_text
+from catsgame.variants.coach.words import judgement_text
 from catsgame.variants.misere import reasons
 from catsgame.variants.shared.reasons import ONLY_MOVE
 from catsgame.variants.text_board import text_board

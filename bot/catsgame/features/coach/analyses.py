@@ -32,7 +32,7 @@ class Analyses:
     """A ``progress`` function is called from another thread."""
 
     def __init__(self, executor: Executor, seconds: float) -> None:
-        self.has_engine = executor.has_engine
+        self.lacks_engine = executor.lacks_engine
         self._executor = executor
         self._seconds = seconds
         self._working_for: set[int] = set()

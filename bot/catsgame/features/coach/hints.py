@@ -11,7 +11,7 @@ from catsgame.features.coach.analyses import Analyses
 from catsgame.features.coach.screens.answers import hint_screen
 from catsgame.games.game import Game
 from catsgame.games.service import Games
-from catsgame.variants.coach_words import hint_text
+from catsgame.variants.coach.words import hint_text
 
 
 class Hints:

@@ -120,8 +120,8 @@ class Reviews:
 
     async def _why_silent(self, user: int, variant: str) -> Why | None:
         """Any finished game could be a copy of a rated one in play, so reviews must wait too."""
-        if not self._analyses.has_engine(variant):
-            return Why.VARIANT_OFF
+        if why := self._analyses.lacks_engine(variant):
+            return why
         for game in await self._games.live_for(user):
             is_rated = game.rated and game.place.guild_id and not game.against_ai
             if game.started and is_rated and game.variant == variant:

@@ -10,7 +10,8 @@ from catsgame.games.game import Game
 from catsgame.rules.coaching import Hint, Outlook
 from catsgame.rules.position import Position
 from catsgame.runtime.languages import Language
-from catsgame.variants import coach_words, pictures, variant_of
+from catsgame.variants import pictures, variant_of
+from catsgame.variants.coach import words as coach_words
 from catsgame.variants.transcripts import exports
 
 

@@ -11,7 +11,7 @@ from catsgame.features.coach.subjects import Subject
 from catsgame.rules.coaching import Review
 from catsgame.rules.position import Mark
 from catsgame.runtime.languages import Language
-from catsgame.variants import coach_words
+from catsgame.variants.coach import words as coach_words
 
 MOST_OPTIONS, MOST_LETTERS = 25, 100  # in a select, and in each of its texts
 

@@ -17,7 +17,8 @@ from catsgame.games.refusals import Why
 from catsgame.rules.coaching import Review
 from catsgame.rules.position import Position
 from catsgame.runtime.languages import Language
-from catsgame.variants import coach_words, variant_of
+from catsgame.variants import variant_of
+from catsgame.variants.coach import words as coach_words
 from catsgame.variants.names import cell_name, variant_name
 
 MOVES_PREVIEWED = 4  # of a line
@@ -73,6 +74,8 @@ async def replay_screen(
         excuse = tr(
             "You are playing a rated game of this variant, so the coach waits until it ends."
         )
+    elif silence is Why.NO_ENGINE:
+        excuse = tr("My AI can't run this variant here, so the coach has nothing to say.")
     else:
         excuse = tr("This variant is switched off, so the coach has nothing to say.")
     return Screen(

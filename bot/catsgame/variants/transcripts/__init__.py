@@ -12,8 +12,13 @@ from catsgame.runtime.languages import Language, languages
 from catsgame.variants import VARIANTS, new_position, variant_of
 from catsgame.variants.names import variant_name
 from catsgame.variants.shared.notation import PLACES, BadNotation
-from catsgame.variants.spellings import cell_spellings, short_spellings, spelling, why_illegal
-from catsgame.variants.splitting import Written, split
+from catsgame.variants.transcripts.spellings import (
+    cell_spellings,
+    short_spellings,
+    spelling,
+    why_illegal,
+)
+from catsgame.variants.transcripts.splitting import Written, split
 
 # Room for the longest game, numbered and spelled out in the wordiest language.
 MOST_CHARACTERS = 5000

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from catsgame.rules.position import Mark
-from catsgame.variants.spellings import WORD, spelling
+from catsgame.variants.transcripts.spellings import WORD, spelling
 
 _FILLERS = ("move", "moves", "then", "and")
 _MARKS = {"x": Mark.X, "o": Mark.O}

@@ -7,7 +7,7 @@ from catsgame.rules.coaching import Hint, Judgement, Outlook, Review, Value, Ver
 from catsgame.rules.position import Mark, Position
 from catsgame.runtime.languages import Language, msgid
 from catsgame.variants import replay, variant_of
-from catsgame.variants.judging import DECIDED
+from catsgame.variants.coach.judging import DECIDED
 from catsgame.variants.names import cell_name, line_name
 
 _OUTLOOKS = {

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from catsgame.rules.coaching import Evaluation, Judgement, Outlook, Review, Value, Verdict
 from catsgame.rules.position import Position
-from catsgame.variants.judging import DECIDED, DOUBTFUL_COST, NO_MOVE, Assessment, Choice
+from catsgame.variants.coach.judging import DECIDED, DOUBTFUL_COST, NO_MOVE, Assessment, Choice
 
 # Shares of the whole time.
 _GLANCES = 0.25

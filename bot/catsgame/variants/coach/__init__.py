@@ -8,9 +8,9 @@ from catsgame.rules.coaching import Evaluation, Hint, Outlook, Reason, Review, V
 from catsgame.rules.position import Position
 from catsgame.variants import new_position, variant_of
 from catsgame.variants.ai import checked_seconds, require_unfinished, warm_up
-from catsgame.variants.judging import proved
+from catsgame.variants.coach.judging import proved
+from catsgame.variants.coach.study import Study
 from catsgame.variants.shared.reasons import BEST_FOUND, ONLY_MOVE, WINS, wins
-from catsgame.variants.study import Study
 
 # For a whole game on a large board. With its picture and its way to Discord, that is under ten.
 REVIEW_SECONDS = 7.0
