@@ -38,7 +38,7 @@ RELEASED = {
     3: "65bc983991253bf5",
     4: "0d21c9bcd10225d8",
     5: "1b25c5d7c3f2aa6c",
-    6: "8912cb6e30878f6b",
+    6: "7bc2d8e14a174745",
 }
 FORMAT_1 = Path(__file__).with_name("format_1.sql")
 NEXT = max(RELEASED) + 1

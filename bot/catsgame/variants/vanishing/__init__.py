@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from catsgame.rules.position import Mark
 from catsgame.variants.flat import CLASSIC
-from catsgame.variants.vanishing.display import highlights, remarks
+from catsgame.variants.vanishing.display import background, highlights, remarks
 from catsgame.variants.vanishing.engine import solved_engine
 from catsgame.variants.vanishing.reasons import vanishing_reasons
 from catsgame.variants.vanishing.rules import START, VanishingPosition
@@ -17,7 +17,7 @@ VANISHING = Variant(
     start=START,
     words=WORDS,
     notation=CLASSIC.notation,
-    display=replace(_DISPLAY, highlights=highlights, remarks=remarks),
+    display=replace(_DISPLAY, highlights=highlights, remarks=remarks, background=background),
     engine=solved_engine,
     reasons=vanishing_reasons,
     unbeatable_as=(Mark.X,),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from catsgame.drawing.scene import Highlight
+from catsgame.rules.position import Mark
 from catsgame.runtime.languages import Language
 from catsgame.variants.shared.cells import winning_line
 from catsgame.variants.shared.notation import PLACES
@@ -21,3 +22,10 @@ def remarks(tr: Language, position: VanishingPosition) -> Iterator[str]:
     yield tr("({mark}) vanishes next: {cell}.", mark=mover, cell=tr(PLACES[first]))
     yield tr("Then {mark}: {cell}.", mark=mover.other, cell=tr(PLACES[second]))
     yield tr("Moves left before a draw: {count}.", count=position.moves_left)
+
+
+def background(tr: Language, position: VanishingPosition) -> Iterator[str]:
+    for mark in Mark:
+        cells = [tr(PLACES[cell]) for cell in position.by_age if position.mark_at(cell) is mark]
+        if len(cells) > 1:
+            yield tr("{mark}, oldest first: {cells}.", mark=mark, cells=", ".join(cells))
