@@ -109,15 +109,17 @@ def report_rounds(path, appeared, seconds_per_post):
     with closing(sqlite3.connect(path)) as database:
         sql = "SELECT round, games, closed_at FROM pairings WHERE games <> '' ORDER BY round"
         rows = database.execute(sql).fetchall()
-    print("Round  Boards  After the last result  First to last board  Times Discord's limit")
+    print("Round  After the last result  Every pair has a board  All boards  Times Discord's limit")
     last_result = None
     for number, group in itertools.groupby(rows, key=lambda row: row[0]):
         _, games, closed = zip(*group, strict=True)
-        shown = [appeared[int(ids.split()[0])] for ids in games]
+        pairs = [[appeared[int(one)] for one in ids.split()] for ids in games]
+        shown = list(itertools.chain(*pairs))
         wait = f"{min(shown) - last_result:.1f} s" if last_result else ""
         spread = max(shown) - min(shown)
-        ratio = spread / max(1, len(shown) - 1) / seconds_per_post
-        print(f"{number:5}  {len(shown):6}  {wait:>21}  {spread:17.1f} s  {ratio:21.2f}")
+        seated = max(first for first, *_ in pairs) - min(shown)
+        ratio = spread / (len(shown) - 1) / seconds_per_post
+        print(f"{number:5}  {wait:>21}  {seated:20.1f} s  {spread:8.1f} s  {ratio:21.2f}")
         last_result = max(closed)
 
 

@@ -73,7 +73,8 @@ class Channels:
             nonce = f"{game.id:x}-{game.turn_count:x}"
             return await self._send_line(place.channel_id, line, nonce, *pings)
 
-        return await self._in_turn("A board", place.channel_id, None, send)
+        # Nobody is notified of a pairing's next game, so it must come while they are watching.
+        return await self._in_turn("A board", place.channel_id, None, send, urgent=not pings)
 
     async def edit(
         self, game: Game, message_id: int, draw: Callable[[Game, int, Send], Awaitable[None]]
