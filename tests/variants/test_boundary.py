@@ -9,7 +9,8 @@ import catsgame
 from catsgame.variants import VARIANTS
 
 PACKAGE = Path(catsgame.__file__).parent
-FAMILIES = {path.parent.name for path in PACKAGE.glob("variants/*/__init__.py")} - {"shared"}
+FOLDERS = {path.parent.name for path in PACKAGE.glob("variants/*/__init__.py")}
+FAMILIES = FOLDERS - {"shared", "coach", "transcripts"}
 KEYS = {*VARIANTS, *(key.partition("-")[0] for key in VARIANTS)}
 CLASSES = {type(variant.start).__name__ for variant in VARIANTS.values()}
 

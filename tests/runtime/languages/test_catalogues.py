@@ -13,7 +13,7 @@ from babel.messages import Message
 from babel.messages.plurals import get_plural
 
 from catsgame.runtime.languages import FOLDER, is_translated
-from scripts.update_catalogues import PACKAGE, TEMPLATE, extract, read
+from scripts.update_catalogues import PACKAGE, TEMPLATE, TEXT_ARGUMENTS, extract, read
 
 RELEASED_TEMPLATE = Path(__file__).parents[2] / "releases" / "1.0.0" / TEMPLATE
 SHIPPED = ["de", "es-ES", "fr", "ja", "pl", "pt-BR", "ru", "tr"]
@@ -56,6 +56,16 @@ def test_a_catalogue_is_in_step_with_the_source(path, source):
     listed = {message.id: message.auto_comments for message in entries(read(path))}
     assert listed.keys() == source.keys(), "run `make messages`"
     assert all(" ".join(listed[text]) == " ".join(source[text]) for text in source)
+
+
+def test_all_text_is_asked_for_under_a_name_that_the_extractor_knows():
+    calls = r"([\w.]*\b(?:tr|language)(?:\.plural)?)\(\s*\""
+    used = {
+        name
+        for path in PACKAGE.rglob("*.py")
+        for name in re.findall(calls, path.read_text("utf-8"))
+    }
+    assert {"tr", "reply.language"} <= used <= TEXT_ARGUMENTS.keys()
 
 
 @pytest.mark.parametrize("code", SHIPPED)

@@ -166,6 +166,7 @@ def _controls(tr: Language, tournament: Tournament) -> Iterator[Part]:
         join = button(tr("Join"), on(Action.JOIN), ButtonStyle.success)
     else:
         join = button(tr("Rejoin"), on(Action.JOIN))
-    yield row(join, button(tr("Pause") if pauses else tr("Withdraw"), on(Action.WITHDRAW)), table)
-    begin = [button(tr("Start now"), on(Action.BEGIN))] if is_open else []
-    yield row(*begin, button(tr("Manage"), on(Action.MANAGE)))
+    yield row(join, button(tr("Pause") if pauses else tr("Withdraw"), on(Action.WITHDRAW)))
+    yield row(table, button(tr("Manage"), on(Action.MANAGE)))
+    if is_open:
+        yield row(button(tr("Start now"), on(Action.BEGIN)))

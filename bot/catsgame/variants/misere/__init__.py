@@ -1,5 +1,6 @@
 """Misère: classic, except that three in a line loses."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -7,6 +8,7 @@ from catsgame.drawing.scene import Highlight
 from catsgame.rules.levels import Level
 from catsgame.rules.lines import LinePosition
 from catsgame.rules.position import Mark, cells_of
+from catsgame.runtime.languages import Language
 from catsgame.search.tablebase import Sight, Tablebase, TablebaseEngine
 from catsgame.variants.flat import CLASSIC
 from catsgame.variants.misere.reasons import misere_reasons
@@ -31,11 +33,15 @@ def _losing_line(position: LinePosition) -> dict[int, Highlight]:
     return dict.fromkeys(cells_of(position.line), Highlight.LOSING)
 
 
+def _warning(tr: Language, _: LinePosition) -> Iterator[str]:
+    yield tr("Three in a line loses.")
+
+
 MISERE = Variant(
     start=_START,
     words=WORDS,
     notation=CLASSIC.notation,
-    display=replace(CLASSIC.display, highlights=_losing_line),
+    display=replace(CLASSIC.display, highlights=_losing_line, remarks=_warning),
     engine=_engine,
     reasons=misere_reasons,
     unbeatable_as=(Mark.X, Mark.O),
