@@ -1,16 +1,13 @@
 """The kernels, against slow answers worked out from the plain rules."""
 
-import functools
-import random
-
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from catsgame.rules.coaching import Value
-from catsgame.rules.levels import Level
-from catsgame.rules.position import Mark, cells_of
+from catsgame.rules.position import cells_of
 from catsgame.search.deepening import new_stop_flag
-from catsgame.variants import new_position, replay
+from catsgame.search.tactics import sides
+from catsgame.variants import replay
 from catsgame.variants.cube import engine as cube
 from catsgame.variants.cube.engine.bitboards import (
     GRID,
@@ -27,52 +24,16 @@ from catsgame.variants.cube.engine.forcing import (
 )
 from catsgame.variants.cube.engine.search import WON, deepen
 from catsgame.variants.cube.engine.symmetry import SYMMETRIES, canonical_key, image, original_cell
+from tests.variants.cube.plain import (
+    plain_can_force,
+    plain_forces,
+    plain_value,
+    plain_wins,
+    quiet_positions,
+)
 
 PLENTY = 10**9
 seeded = settings(deadline=None, derandomize=True)
-
-
-def sides(position):
-    return (position.x, position.o) if position.turn is Mark.X else (position.o, position.x)
-
-
-def plain_wins(mine, theirs):
-    free = cells_of(GRID.full ^ mine ^ theirs)
-    return [cell for cell in free if GRID.line_made(mine | 1 << cell, cell)]
-
-
-def plain_forces(mine, theirs, cell, length):
-    """Whether playing ``cell`` starts a sequence that forks within ``length`` moves."""
-    mine |= 1 << cell
-    wins = plain_wins(mine, theirs)
-    if not wins or plain_wins(theirs, mine):
-        return False
-    return len(wins) > 1 or plain_can_force(mine, theirs | 1 << wins[0], length - 1)
-
-
-def plain_can_force(mine, theirs, length):
-    twos = [line for line in GRID.lines if (line & mine).bit_count() == 2 and not line & theirs]
-    cells = {cell for line in twos for cell in cells_of(line & ~mine)}
-    return length > 0 and any(plain_forces(mine, theirs, cell, length) for cell in cells)
-
-
-@functools.cache
-def plain_value(position):
-    if outcome := position.outcome():
-        return Value.LOSS if outcome.winner else Value.DRAW
-    return Value(max(-plain_value(position.play(move)) for move in position.legal_moves()))
-
-
-def quiet_positions(marks, how_many):
-    """Positions from games of ``medium`` against itself, in which the mover cannot win at once."""
-    rng = random.Random(marks)
-    while how_many:
-        position = new_position("4x4x4")
-        while (position.x | position.o).bit_count() < marks and not position.outcome():
-            position = position.play(cube.choose(position, Level.MEDIUM, 0, rng))
-        if not position.outcome() and not plain_wins(*sides(position)):
-            how_many -= 1
-            yield position
 
 
 @st.composite
