@@ -20,5 +20,6 @@ class _ProcessorTimer(threading.Timer):
 
 
 def count_processor_time():
-    """For the rest of this process. Every release stops its searches with a ``threading.Timer``."""
+    """For the rest of this process. Every release keeps time with these two."""
     threading.Timer = _ProcessorTimer
+    time.monotonic = time.thread_time

@@ -1,6 +1,6 @@
 import threading
 
-from catsgame.search.deepening import new_stop_flag, stop_after
+from catsgame.search.deepening import new_stop_flag, stop_after, stop_after_share
 
 
 def started_timer(before):
@@ -16,7 +16,7 @@ def test_a_new_flag_is_lowered_and_not_shared():
 
 def test_the_flag_rises_when_the_time_is_up():
     before = set(threading.enumerate())
-    with stop_after(0) as stop:
+    with stop_after(0.001) as stop:
         for thread in set(threading.enumerate()) - before:
             thread.join(30)
         assert stop[0]
@@ -30,3 +30,8 @@ def test_finishing_early_ends_the_timer_and_leaves_the_flag_lowered():
     timer.join(30)
     assert not timer.is_alive()
     assert not stop[0]
+
+
+def test_the_flag_starts_raised_once_the_deadline_has_passed():
+    with stop_after_share(deadline=0, share=0.5) as stop:
+        assert stop[0]

@@ -1,8 +1,9 @@
 """Time control for iterative deepening. Compiled code has no clock, so a timer raises a flag."""
 
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,10 @@ def stop_after(seconds: float) -> Iterator[StopFlag]:
     optimised away.
     """
     stop = new_stop_flag()
+    if seconds <= 0:
+        stop.fill(True)
+        yield stop
+        return
     timer = threading.Timer(seconds * _SEARCH_SHARE, stop.fill, (True,))
     timer.daemon = True
     timer.start()
@@ -33,3 +38,8 @@ def stop_after(seconds: float) -> Iterator[StopFlag]:
         yield stop
     finally:
         timer.cancel()
+
+
+def stop_after_share(deadline: float, share: float) -> AbstractContextManager[StopFlag]:
+    """For one step of several: a share of the time until ``deadline`` on the monotonic clock."""
+    return stop_after((deadline - time.monotonic()) * share)

@@ -1,4 +1,4 @@
-"""The five levels, and the judgement of a position."""
+"""Each level's move, and the judgement of a position."""
 
 import itertools
 import math
@@ -9,12 +9,15 @@ import time
 from catsgame.rules.coaching import Evaluation, Value
 from catsgame.rules.levels import Level
 from catsgame.rules.lines import LinePosition
-from catsgame.rules.position import Mark, cells_of
-from catsgame.search.deepening import new_stop_flag, stop_after
+from catsgame.rules.position import cells_of
+from catsgame.search.deepening import new_stop_flag, stop_after_share
+from catsgame.search.tactics import sides
 from catsgame.variants.cube.engine.bitboards import CELLS, Bits, winning_cells
 from catsgame.variants.cube.engine.book import shipped_book
+from catsgame.variants.cube.engine.defence import defend
 from catsgame.variants.cube.engine.levels import candidates
 from catsgame.variants.cube.engine.proof import follows_book_move, proved_move
+from catsgame.variants.cube.engine.proof_search import Prover
 from catsgame.variants.cube.engine.search import WON, Iteration, deepen
 from catsgame.variants.cube.engine.symmetry import SYMMETRIES, image, original_cell
 
@@ -22,12 +25,18 @@ _GLANCE_DEPTH = 2
 _GLANCE_REACH = 3  # two threats and a fork, and no longer sequence
 _CLEAR_LEAD = 80  # the search's score that is reported as tanh(1)
 
+# Each step's share of the time that is left. The defence has the rest.
+_PROOF_SHARE_IN_PLAY = 0.2
+_PROOF_SHARE_IN_JUDGING = 0.6
+_ESTIMATE_SHARE = 0.3
+
 
 def warm_up() -> None:
     """Compile the kernels and load the book. Safe to call again, and from any thread."""
     mine, theirs = 0b0001, 0b0110  # outside the book, so that every kernel runs
     proved_move(mine, theirs, shipped_book())
-    _search(mine, theirs, 0, 0)
+    _glance(mine, theirs)
+    defend(mine, theirs, Prover(), 0, random.Random(0))
 
 
 def choose(position: LinePosition, level: Level, seconds: float, rng: random.Random) -> int:
@@ -38,17 +47,14 @@ def choose(position: LinePosition, level: Level, seconds: float, rng: random.Ran
         return rng.choice(position.legal_moves())
     if wins := int(winning_cells(Bits(mine), Bits(theirs))):
         return rng.choice(cells_of(wins))
-    if level in (Level.EASY, Level.MEDIUM):
-        return rng.choice(candidates(mine, theirs, level, rng))
-    # The searches are deterministic. Showing them a turned cube varies the games.
-    symmetry = rng.randrange(SYMMETRIES)
+    if level is Level.MASTER:
+        return _master_move(mine, theirs, deadline, rng)
     if level is Level.HARD:
-        return original_cell(_glance(*_turned(mine, theirs, symmetry))[-1].move, symmetry)
-    if (cell := proved_move(mine, theirs, shipped_book(), symmetry)) is not None:
-        return cell
-    if blocks := int(winning_cells(Bits(theirs), Bits(mine))):
-        return rng.choice(cells_of(blocks))
-    return _search(mine, theirs, deadline, symmetry).move
+        # The search is deterministic. Showing it a turned cube varies the games.
+        symmetry = rng.randrange(SYMMETRIES)
+        turned = (int(image(Bits(side), symmetry)) for side in (mine, theirs))
+        return original_cell(_glance(*turned)[-1].move, symmetry)
+    return rng.choice(candidates(mine, theirs, level, rng))
 
 
 def evaluate(position: LinePosition, seconds: float) -> Evaluation:
@@ -57,30 +63,49 @@ def evaluate(position: LinePosition, seconds: float) -> Evaluation:
     mine, theirs = _sides(position)
     if (cell := proved_move(mine, theirs, shipped_book())) is not None:
         return _proved(cell, Value.WIN)
-    evaluation = _search(mine, theirs, deadline, 0)
+    evaluation = judge(mine, theirs, deadline)
     if follows_book_move(position.x, position.o, shipped_book()):
         return _proved(evaluation.move, Value.LOSS)
     return evaluation
 
 
-def _search(mine: int, theirs: int, deadline: float, symmetry: int) -> Evaluation:
-    mine, theirs = _turned(mine, theirs, symmetry)
+def judge(mine: int, theirs: int, deadline: float) -> Evaluation:
+    """What the searches make of a position, without the book."""
+    prover = Prover()
+    with stop_after_share(deadline, _PROOF_SHARE_IN_JUDGING) as stop:
+        if (cell := prover.winning_cell(mine, theirs, stop)) is not None:
+            return _proved(cell, Value.WIN)
+
     iterations = _glance(mine, theirs)  # an answer, however short the time
     if abs(iterations[-1].score) < WON:
-        with stop_after(deadline - time.monotonic()) as stop:
+        with stop_after_share(deadline, _ESTIMATE_SHARE) as stop:
             iterations += deepen(mine, theirs, stop)
-    # In a lost position, play the move whose refutation took the deepest search to see.
-    hopeful = [iteration for iteration in iterations if iteration.score > -WON]
-    cell = original_cell((hopeful or iterations)[-1].move, symmetry)
-
     last = iterations[-1]
-    if abs(last.score) >= WON:
-        return _proved(cell, Value.WIN if last.score > 0 else Value.LOSS)
+    if last.score >= WON:
+        return _proved(last.move.bit_length() - 1, Value.WIN)
+    if last.score <= -WON:
+        return _proved(defend(mine, theirs, prover, 0, random.Random(0)).cell, Value.LOSS)
     if last.depth == CELLS - (mine | theirs).bit_count():
-        return _proved(cell, Value.DRAW)
+        return _proved(last.move.bit_length() - 1, Value.DRAW)
+
+    cell, is_lost = defend(mine, theirs, prover, deadline, random.Random(0))
+    if is_lost:
+        return _proved(cell, Value.LOSS)
     # Whoever moves last in a search looks better, so take an odd depth and an even one.
     score = statistics.fmean(iteration.score for iteration in iterations[-2:])
     return Evaluation(cell, math.tanh(score / _CLEAR_LEAD))
+
+
+def _master_move(mine: int, theirs: int, deadline: float, rng: random.Random) -> int:
+    if (cell := proved_move(mine, theirs, shipped_book(), rng.randrange(SYMMETRIES))) is not None:
+        return cell
+    if blocks := int(winning_cells(Bits(theirs), Bits(mine))):
+        return rng.choice(cells_of(blocks))
+    prover = Prover()
+    with stop_after_share(deadline, _PROOF_SHARE_IN_PLAY) as stop:
+        if (cell := prover.winning_cell(mine, theirs, stop)) is not None:
+            return cell
+    return defend(mine, theirs, prover, deadline, rng).cell
 
 
 def _glance(mine: int, theirs: int) -> list[Iteration]:
@@ -94,11 +119,6 @@ def _proved(cell: int, value: Value) -> Evaluation:
 
 
 def _sides(position: LinePosition) -> tuple[int, int]:
-    """The mover's board, then the opponent's."""
     if not position.playable():
         raise ValueError("cannot search a game that is over")
-    return (position.x, position.o) if position.turn is Mark.X else (position.o, position.x)
-
-
-def _turned(mine: int, theirs: int, symmetry: int) -> tuple[int, int]:
-    return int(image(Bits(mine), symmetry)), int(image(Bits(theirs), symmetry))
+    return sides(position)
