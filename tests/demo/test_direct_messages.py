@@ -15,6 +15,6 @@ async def test_a_direct_message_shows_to_its_recipient_until_it_is_deleted():
 
         sent = await (await bot.create_dm(discord.Object(ids["friend"]))).send("Your turn")
         assert seen_by("friend") == ["-# Direct message\nYour turn"]
-        assert seen_by("you") == []
+        assert seen_by("player") == []
         await sent.delete()
         assert seen_by("friend") == []

@@ -29,16 +29,16 @@ async def lose_to_the_ai(visitor):
 
 async def win_a_challenge(visitor):
     await visitor.command("/tictactoe", opponent="friend", side="X")
-    await visitor.reads("@you challenges @friend.*Expires in 10 minutes")
+    await visitor.reads("player challenges @friend.*Expires in 10 minutes")
     await visitor.sees_the_end()
     await visitor.become("friend")
     await visitor.press("Accept")
     await visitor.reads("X to move")
     await visitor.sees_the_end()
     for number, cell in enumerate([0, 3, 1, 4, 2]):
-        await visitor.become(("you", "friend")[number % 2])
+        await visitor.become(("player", "friend")[number % 2])
         await visitor.play(cell)
-    await visitor.reads("@you wins")
+    await visitor.reads("player wins")
 
 
 async def see_a_picture_and_a_late_move(visitor):
@@ -50,7 +50,7 @@ async def see_a_picture_and_a_late_move(visitor):
 
 async def challenge_from_the_menu(visitor):
     await visitor.say("@manager")
-    await visitor.reads("@you challenges @manager")
+    await visitor.reads("player challenges @manager")
 
 
 async def find_the_managers_commands(visitor):

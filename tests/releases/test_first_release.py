@@ -1,12 +1,15 @@
 """Today's bot takes over from 1.0.0: its database, its buttons, its settings and its commands."""
 
+import asyncio
 import json
+import sys
 from pathlib import Path
 
 import pytest
 
 from catsgame.runtime.database import schema
-from catsgame.runtime.database.opening import connect
+from catsgame.runtime.database.opening import connect, open_for_play
+from catsgame.runtime.shards import Shards
 from catsgame.settings import load_config
 from tests.end_to_end.conftest import fake, unhurried  # noqa: F401
 from tests.end_to_end.table import ALICE, BOB, CAROL, MANAGER, Table, controls, marks, private
@@ -20,6 +23,19 @@ ROWS, MESSAGES, COMMANDS, SETTINGS = (
 )
 PLACES = {place.channel_id: place for place in (GUILD, THREAD, DM, USER_INSTALL, OTHER_SERVER)}
 A_WEEK = 7 * 24 * 3600
+DIE_IN_MIGRATION = """
+import asyncio, os, sys
+from catsgame.runtime.database import opening, schema
+async def apply(version, *arguments, real=schema._apply):
+    await real(version, *arguments)
+    if version == int(sys.argv[2]):
+        os._exit(9)
+async def start():
+    async with opening.connect(sys.argv[1], writable=True) as database:
+        await schema.migrate(database)
+schema._apply = apply
+asyncio.run(start())
+"""
 
 
 async def restore(location):
@@ -55,11 +71,29 @@ async def table(fake, unhurried, location):  # noqa: F811
     assert fake.errors == []
 
 
-async def test_no_stored_value_is_lost_in_the_upgrade(table):
+async def assert_nothing_lost(fetch):
     for name in ROWS.keys() - {"heartbeats", "command_digests", schema.LEDGER}:
         width = len(ROWS[name][0])
-        found = [list(row[:width]) for row in await table.sql(f"SELECT * FROM {name}")]
+        found = [list(row[:width]) for row in await fetch(f"SELECT * FROM {name}")]
         assert sorted(found, key=repr) == sorted(ROWS[name], key=repr)
+
+
+async def test_no_stored_value_is_lost_in_the_upgrade(table):
+    await assert_nothing_lost(table.sql)
+
+
+async def test_nor_if_each_migration_is_killed_just_before_its_commit(location):
+    await restore(location)
+    for version in sorted(schema.migrations())[1:]:
+        process = await asyncio.create_subprocess_exec(
+            sys.executable, "-c", DIE_IN_MIGRATION, location, str(version)
+        )
+        assert await process.wait() == 9
+        async with connect(location, writable=True) as database:
+            assert await schema.stored_version(database) == version - 1
+            await assert_nothing_lost(database.reader.fetch)
+    async with open_for_play(location, Shards()) as database:
+        await assert_nothing_lost(database.reader.fetch)
 
 
 async def test_every_live_game_goes_on_from_its_old_buttons(table):

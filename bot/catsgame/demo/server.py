@@ -18,12 +18,12 @@ TOPIC = "To play, type /tictactoe, press Enter, and click the arrow"
 
 
 def furnish(simulator: Simulator) -> tuple[ChannelHandle, list[MemberActor]]:
-    you, friend, manager = map(simulator.create_user, ("you", "friend", "manager"))
+    player, friend, manager = map(simulator.create_user, ("player", "friend", "manager"))
     guild = simulator.create_guild("Demo", owner=manager)
     guild.create_role("Champion")  # for a season's winner
     role = guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
     members = [
-        guild.add_member(you),
+        guild.add_member(player),
         guild.add_member(friend),
         guild.add_member(manager, roles=[role]),
     ]
