@@ -217,3 +217,13 @@ async def test_finished_games_leave_no_views_locks_or_tasks(table, monkeypatch):
     (before, tasks_before), (after, tasks_after) = await census(1), await census(20)
     assert all(now <= then for now, then in zip(after, before, strict=True))
     assert tasks_after <= tasks_before
+
+
+@pytest.mark.faulty
+@pytest.mark.parametrize("arrives", [False, True])
+async def test_a_command_whose_answer_hangs_is_not_left_thinking(table, fake, monkeypatch, arrives):
+    monkeypatch.setattr(painter, "SEND_SECONDS", 0.2)
+    fake.faults.append(Fault(503, route="callback", delay=1, after=arrives))
+    command = await table.slash(ALICE, "tictactoe", Place(5000, 9 << 22, installer=ALICE))
+    shown = [m for m in (command.original, *command.followups) if m.id in fake.messages]
+    assert [("to move" if arrives else "slow to take") in m.text() for m in shown] == [True]

@@ -123,8 +123,15 @@ class Reply:
             if not self._acknowledged:
                 is_command = self.interaction.type is InteractionType.application_command
                 private = is_command and not self._public
-                await self._acknowledge(self.interaction.response.defer(ephemeral=private))
-                self._placeholder = is_command
+                took = await self._acknowledge(self.interaction.response.defer(ephemeral=private))
+                # Or else an earlier answer arrived, though we never heard that it had.
+                self._placeholder = is_command and (bool(took) or self.first_answers == 1)
+
+    async def is_left_thinking(self) -> bool:
+        """After an answer that may or may not have arrived: whether a command still lacks one."""
+        if self.interaction.type is InteractionType.application_command:
+            await self.defer()
+        return self._placeholder
 
     async def tell(self, words: str) -> None:
         """Say something to this user alone."""
