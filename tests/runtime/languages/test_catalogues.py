@@ -3,7 +3,6 @@
 import gettext
 import re
 from collections import Counter
-from pathlib import Path
 from string import Formatter
 
 import discord
@@ -15,8 +14,10 @@ from babel.messages.plurals import get_plural
 from catsgame.runtime.languages import FOLDER, is_translated
 from scripts.update_catalogues import PACKAGE, TEMPLATE, TEXT_ARGUMENTS, extract, read
 
-RELEASED_TEMPLATE = Path(__file__).parents[2] / "releases" / "1.0.0" / TEMPLATE
-SHIPPED = ["de", "es-ES", "fr", "ja", "pl", "pt-BR", "ru", "tr"]
+SHIPPED = [
+    "de", "es-ES", "fr", "id", "it", "ja", "ko", "nl",
+    "pl", "pt-BR", "ru", "tr", "uk", "vi", "zh-CN", "zh-TW",
+]  # fmt: skip
 every_file = pytest.mark.parametrize("path", sorted(FOLDER.glob("*.po")), ids=lambda p: p.stem)
 
 
@@ -69,13 +70,9 @@ def test_all_text_is_asked_for_under_a_name_that_the_extractor_knows():
 
 
 @pytest.mark.parametrize("code", SHIPPED)
-def test_the_shipped_languages_keep_what_they_had_and_say_how_they_were_made(code):
-    """New text may fall back to English. What the first release had, it had in every language."""
-    released = {message.id for message in entries(read(RELEASED_TEMPLATE))}
+def test_the_shipped_languages_are_complete_and_say_how_they_were_made(code):
     catalogue = read(FOLDER / f"{code}.po")
-    kept = [message for message in entries(catalogue) if message.id in released]
-    assert kept
-    assert [message.id for message in kept if not is_translated(message)] == []
+    assert [message.id for message in entries(catalogue) if not is_translated(message)] == []
     assert "Model-translated" in catalogue.header_comment
 
 

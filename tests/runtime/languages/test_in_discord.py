@@ -1,18 +1,16 @@
 """Who is shown which language, through the real client. The fake checks the commands' limits."""
 
 from dataclasses import replace
-from io import StringIO
 
 import pytest
-from babel.messages.pofile import read_po
 
 from catsgame.runtime.languages import FOLDER, language_for, languages
 from tests.end_to_end.table import ALICE, BOB, MANAGER, X_WINS, control, private
 from tests.fake_discord import Place
+from tests.runtime.languages.test_catalogues import SHIPPED
 
 AKIKO, BRUNO = replace(ALICE, locale="ja"), replace(BOB, locale="pt-BR")
 GERMAN = (FOLDER / "de.po").read_text(encoding="utf-8")
-TRANSLATED = {message.id for message in read_po(StringIO(GERMAN)) if message.string}
 
 
 def parts(node):
@@ -73,20 +71,24 @@ async def test_outside_a_server_a_board_is_in_its_players_language(table, locale
 
 
 async def test_descriptions_and_choices_are_localised_and_names_are_not(table, fake):
-    everywhere = {"de", "es-ES", "es-419", "fr", "ja", "pl", "pt-BR", "ru", "tr"}
+    everywhere = {*SHIPPED, "es-419"}
     assert set(fake.commands) == {"tictactoe", "ttt", "ttt-admin", "user:Challenge to tic-tac-toe"}
     for command in fake.commands.values():
         for part in filter(lambda part: part.get("description"), parts(command)):
             assert not part.get("name_localizations")
             translated = part.get("description_localizations", {}).keys()
-            if part["description"] in TRANSLATED:  # new text may fall back to English
-                assert translated >= everywhere
+            assert translated >= everywhere
             assert not translated & {"en-US", "en-GB"}
     tictactoe = fake.commands["tictactoe"]
+    assert fake.commands["user:Challenge to tic-tac-toe"]["name_localizations"].keys() >= everywhere
     assert "morpion" in tictactoe["description_localizations"]["fr"]
     choices = {part.get("value"): part.get("name_localizations") for part in parts(tictactoe)}
     german = [choices[value]["de"] for value in ("classic", "master", "5m")]
-    assert german == ["Klassisch", "Meister: Plays as well as it can", "5 Minuten"]
+    assert german == [
+        "Klassisch",
+        f"Meister: {language_for('de')('Plays as well as it can')}",
+        "5 Minuten",
+    ]
 
 
 async def test_a_broken_or_empty_catalogue_does_not_break_a_game(folder, table, fake):

@@ -22,7 +22,7 @@ def preferences_screen(tr: Language, chosen: Preferences, *, challenges: bool) -
         NoticeRoute.DM: tr("By direct message"),
         NoticeRoute.OFF: tr("Off"),
     }
-    about_notices = tr("When your time is running out, or it is your turn in a daily game.")
+    about_notices = tr("When your time is running out, or it is your turn at a day a move.")
     if chosen.dms_closed:
         about_notices = tr("Discord refused my last direct message. Allow them, and choose again.")
     return Screen(

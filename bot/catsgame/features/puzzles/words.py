@@ -105,7 +105,7 @@ def _consequence(tr: Language, puzzle: Puzzle, step: Step, move: int) -> str:
             left,
             mark=mark,
         )
-    return tr("It was the last move that {mark} had.", mark=mark)
+    return tr("{mark} has used all the moves allowed.", mark=mark)
 
 
 def moves(tr: Language, board: Board, line: Sequence[int]) -> Iterator[str]:

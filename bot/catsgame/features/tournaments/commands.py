@@ -49,10 +49,8 @@ class Creating:
             variant=localised(lambda tr: tr("Which game to play")),
             clock=localised(lambda tr: tr("Time per move. 30 seconds unless you choose")),
             starts_in=localised(lambda tr: tr("Minutes until the start. 10 unless you choose")),
-            rounds=localised(
-                lambda tr: tr("Of a Swiss. By the number of players unless you choose")
-            ),
-            minutes=localised(lambda tr: tr("How long an arena lasts. 30 unless you choose")),
+            rounds=localised(lambda tr: tr("A Swiss's rounds. 3 to 7 unless you choose")),
+            minutes=localised(lambda tr: tr("An arena's minutes. 30 unless you choose")),
             name=localised(lambda tr: tr("What to call it")),
             repeat=localised(lambda tr: tr("Hold it again at the same time")),
         )

@@ -32,7 +32,7 @@ CUBE = Variant(
                 "**Take the eight corners and the eight inner cells.** Each lies on seven lines,"
                 " and every other cell on four."
             ),
-            msgid("**Chain your threats.** Three in a line forces a block, so you move again."),
+            msgid("**Chain your threats.** Three in a line forces a block, so you keep the lead."),
             FORK_TIPS[0],
         ),
     ),

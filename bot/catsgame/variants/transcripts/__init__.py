@@ -115,7 +115,7 @@ def _played(
         elif cell not in position.legal_moves():
             problem = why_illegal(tr, position, cell)
         elif move.mark not in (None, position.turn):
-            problem = tr("It is {mark} who moves there.", mark=position.turn)
+            problem = tr("That move is {mark}'s.", mark=position.turn)
         else:
             position = position.play(cell)
             moves.append(cell)
@@ -182,7 +182,7 @@ def _require_same(tr: Language, found: str | None, chosen: str | None) -> None:
     if found and chosen and found != chosen:
         raise BadNotation(
             tr(
-                "That game is {found}, but the variant was given as {chosen}. Leave it out.",
+                "That game is {found}, but the variant was given as {chosen}. Leave the variant out.",
                 found=variant_name(tr, found),
                 chosen=variant_name(tr, chosen),
             )
