@@ -182,7 +182,8 @@ def _require_same(tr: Language, found: str | None, chosen: str | None) -> None:
     if found and chosen and found != chosen:
         raise BadNotation(
             tr(
-                "That game is {found}, but the variant was given as {chosen}. Leave the variant out.",
+                "That game is {found}, but the variant was given as {chosen}."
+                " Leave the variant out.",
                 found=variant_name(tr, found),
                 chosen=variant_name(tr, chosen),
             )
