@@ -227,3 +227,11 @@ async def test_a_command_whose_answer_hangs_is_not_left_thinking(table, fake, mo
     command = await table.slash(ALICE, "tictactoe", Place(5000, 9 << 22, installer=ALICE))
     shown = [m for m in (command.original, *command.followups) if m.id in fake.messages]
     assert [("to move" if arrives else "slow to take") in m.text() for m in shown] == [True]
+
+
+@pytest.mark.faulty
+async def test_nor_is_a_press_on_a_board_that_no_job_could_redraw(table, fake, monkeypatch):
+    board = await table.duel(place=Place(5000, 9 << 22, installer=ALICE))
+    monkeypatch.setattr(painter, "SEND_SECONDS", 0.2)
+    fake.faults.append(Fault(503, route="callback", delay=1))
+    assert "slow to take" in private(await table.move(ALICE, board, 4))

@@ -161,7 +161,7 @@ class Boundary:
                 # A request that was not refused may have worked, and has been retried already.
                 if not may_pass(error):
                     apology = discord_refusal_text(reply.language, getattr(error, "code", 0))
-                elif await reply.is_left_thinking():
+                elif await reply.is_left_waiting():
                     apology = reply.language(
                         "Discord was slow to take my answer. If none shows, please try again."
                     )

@@ -127,11 +127,13 @@ class Reply:
                 # Or else an earlier answer arrived, though we never heard that it had.
                 self._placeholder = is_command and (bool(took) or self.first_answers == 1)
 
-    async def is_left_thinking(self) -> bool:
-        """After an answer that may or may not have arrived: whether a command still lacks one."""
+    async def is_left_waiting(self) -> bool:
+        """After an answer that may not have arrived: whether nothing else will make up for it."""
         if self.interaction.type is InteractionType.application_command:
             await self.defer()
-        return self._placeholder
+            return self._placeholder
+        can_see = not self.guild_id or self.interaction.app_permissions.view_channel
+        return not (self._is_member() and can_see)  # or else a job redraws the board
 
     async def tell(self, words: str) -> None:
         """Say something to this user alone."""
