@@ -19,18 +19,31 @@ from catsgame.variants.ultimate.engine.network import (
     network_of,
 )
 
-BATCH = 2048
+BATCH = 4096
+WARM_UP_STEPS = 30  # Adam's first steps are its wildest, and would undo what is learned
 WEIGHT_DECAY = 0.15
 
 
+def random_weights(seed):
+    rng = np.random.default_rng(seed)
+    return Weights(
+        hidden=rng.normal(0, 0.03, (layout().feature_count, HIDDEN)),
+        output=np.tile(rng.normal(0, 0.1, HIDDEN), (ANYWHERE + 1, 1)),
+    )
+
+
+def read_weights(path):
+    """Features that were added after the file was written start at zero."""
+    with np.load(path) as file:
+        added = layout().feature_count - len(file["hidden"])
+        return Weights(np.pad(file["hidden"], ((0, added), (0, 0))), file["output"])
+
+
 class Learner:
-    def __init__(self, rng):
+    def __init__(self, weights, rng):
         self._rng = rng
         self._steps = 0
-        self.weights = Weights(
-            hidden=rng.normal(0, 0.03, (layout().feature_count, HIDDEN)).astype(np.float32),
-            output=np.tile(rng.normal(0, 0.1, HIDDEN), (ANYWHERE + 1, 1)).astype(np.float32),
-        )
+        self.weights = Weights(*(layer.astype(np.float32) for layer in vars(weights).values()))
         self._layers = (self.weights.hidden, self.weights.output)
         # For each layer: the gradient, its running mean and its running mean square.
         self._moments = [np.zeros((3, *layer.shape), np.float32) for layer in self._layers]
@@ -50,8 +63,9 @@ class Learner:
                 batch, board, self._network, self._row_features, *self._layers, *gradients
             )
             self._steps += 1
+            warmed = np.float32(rate * min(1, self._steps / WARM_UP_STEPS))
             for layer, moments in zip(self._layers, self._moments, strict=True):
-                _adam_step(layer.ravel(), *moments.reshape(3, -1), np.float32(rate), self._steps)
+                _adam_step(layer.ravel(), *moments.reshape(3, -1), warmed, self._steps)
             output = self.weights.output
             output.clip(-MAX_OUTPUT_WEIGHT, MAX_OUTPUT_WEIGHT, out=output)
         return error / (batches * BATCH)
