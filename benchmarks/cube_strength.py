@@ -23,14 +23,19 @@ from catsgame.variants.cube.engine.proof import proved_move
 CORNERS_AND_CENTRES = sum(1 << n for n, lines in enumerate(GRID.lines_through) if len(lines) == 7)
 
 
-def proofs(count, seconds, rng):
+def proofs(marks, count, seconds, rng):
     """The book's positions are won, and not by a quick sequence. The engine gets no book here."""
-    positions = rng.sample(sorted(shipped_book()), count)
-    return sum(judge(x, o, time.monotonic() + seconds).proved is Value.WIN for x, o in positions)
+    positions = [(x, o) for x, o in sorted(shipped_book()) if x.bit_count() <= marks]
+    sample = rng.sample(positions, min(count, len(positions)))
+    return [judge(x, o, time.monotonic() + seconds).proved is Value.WIN for x, o in sample]
 
 
 def any_of(cells, mine, theirs):
     return cells
+
+
+def first_of(cells, mine, theirs):
+    return cells[:1]
 
 
 def best_of(cells, mine, theirs):
@@ -38,7 +43,7 @@ def best_of(cells, mine, theirs):
     return [cell for cell in cells if leads[cell] == max(leads.values())]
 
 
-RECIPES = {"plain": any_of, "greedy": best_of}
+RECIPES = {"plain": any_of, "ordered": first_of, "greedy": best_of}
 
 
 def recipe_move(position, narrow, rng):
@@ -67,18 +72,18 @@ def main(arguments=None):
     add("task", choices=["proofs", *RECIPES])
     add("--count", type=positive, default=100, help="positions or games; default: %(default)s")
     add("--ms", type=positive, default=100, help="for a position or a move; default: %(default)s")
+    add("--marks", type=positive, default=32, help="the most that X has in a position to prove")
     add("--seed", type=int, default=1, help="default: %(default)s")
     options = parser.parse_args(arguments)
     count, seconds, rng = options.count, options.ms / 1000, random.Random(options.seed)
     count_processor_time()
     cube.warm_up()
     if options.task == "proofs":
-        count = min(count, len(shipped_book()))
-        hits, what = proofs(count, seconds, rng), "Proved"
+        what, hits = "Proved", proofs(options.marks, count, seconds, rng)
     else:
-        hits = sum(recipe_wins(RECIPES[options.task], seconds, rng) for _ in range(count))
         what = f"The {options.task} recipe won"
-    print(f"{what} {hits:,} of {count:,} at {options.ms} ms: {hits / count:.1%}")
+        hits = [recipe_wins(RECIPES[options.task], seconds, rng) for _ in range(count)]
+    print(f"{what} {sum(hits):,} of {len(hits):,} at {options.ms} ms: {sum(hits) / len(hits):.1%}")
 
 
 if __name__ == "__main__":
