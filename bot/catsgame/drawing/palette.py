@@ -6,6 +6,7 @@ A fixed palette needs no choosing per picture, and lets a GIF store only what ea
 import io
 import itertools
 import math
+import threading
 from functools import cache
 
 from PIL import Image
@@ -42,6 +43,7 @@ _EDGES = (
 )
 _SHADE_STEP = 18
 _PNG_COMPRESSION = 3
+_IN_USE = threading.Lock()
 
 
 def ink(mark: Mark) -> Colour:
@@ -60,7 +62,9 @@ def tint(mark: Mark) -> Colour:
 
 
 def indexed(picture: Image.Image) -> Image.Image:
-    return picture.quantize(palette=_palette(), dither=Image.Dither.NONE)
+    # Pillow keeps a table inside the palette, and two threads at it can crash the process.
+    with _IN_USE:
+        return picture.quantize(palette=_palette(), dither=Image.Dither.NONE)
 
 
 def png(picture: Image.Image) -> bytes:
