@@ -127,9 +127,9 @@ async def test_an_unreadable_row_is_set_aside_and_the_rest_go_on(table, caplog):
 async def test_one_game_that_cannot_be_ended_holds_up_no_other(table, monkeypatch):
     add_settlement = tables.add_settlement
 
-    async def fussy(connection, game, settled):
+    async def fussy(connection, game, *rest):
         assert game != game_id(cursed)
-        await add_settlement(connection, game, settled)
+        await add_settlement(connection, game, *rest)
 
     monkeypatch.setattr(tables, "add_settlement", fussy)
     cursed, sound = await table.played([4, 0]), await table.played([0, 4])

@@ -74,6 +74,7 @@ async def test_bystanders_cost_the_next_move_no_round_trip(table, fake, in_fligh
 async def test_a_stale_board_is_redrawn_once_for_a_whole_crowd(table, fake):
     board = await table.played([4])
     await table.sql("UPDATE games SET moves = '4 0', turn_count = 2, version = version + 1")
+    await table.restart()  # as after a crash between a move and its edit
     fake.latency, versions = (0.1, 0.3), len(board.history)
     crowd = [fake.deliver(prepare(table, user, board, 1)) for user in CROWD]
     await table.settled([await fake.answered(press) for press in crowd])

@@ -19,6 +19,8 @@ from tests.end_to_end.table import ALICE, BOB, control, marks
 from tests.fake_discord import (
     APP_ID,
     ATTACH,
+    CREATE_THREADS,
+    READ_HISTORY,
     SEND,
     SEND_IN_THREADS,
     TOKEN,
@@ -58,7 +60,9 @@ async def test_a_first_start_needs_only_a_token(machine, fake, players):
     assert parse_qs(invite.query) == {
         "client_id": [str(APP_ID)],
         "scope": ["bot applications.commands"],
-        "permissions": [str(VIEW | ATTACH | SEND | SEND_IN_THREADS)],
+        "permissions": [
+            str(VIEW | ATTACH | SEND | SEND_IN_THREADS | CREATE_THREADS | READ_HISTORY)
+        ],
     }
 
 
