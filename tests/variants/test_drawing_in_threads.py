@@ -1,20 +1,26 @@
-import subprocess
-import sys
-
-# In a process of its own, since the fault is a segmentation fault.
-MANY_AT_ONCE = """
+import threading
 from concurrent.futures import ThreadPoolExecutor
-from PIL import Image
+from contextlib import suppress
+
+from PIL import Image, ImagePalette
+
 from catsgame.drawing import palette
-picture = Image.radial_gradient("L").resize((96, 96)).convert("RGB")
-expected = palette.indexed(picture).tobytes()
-with ThreadPoolExecutor(8) as pool:
-    for _ in range(60):
-        palette._palette.cache_clear()
-        palette._palette()
-        assert {p.tobytes() for p in pool.map(palette.indexed, [picture] * 8)} == {expected}
-"""
 
 
-def test_threads_can_share_the_palette():
-    subprocess.run([sys.executable, "-c", MANY_AT_ONCE], check=True)
+def test_two_threads_never_both_load_the_shared_palette(monkeypatch):
+    """The second load would free a table that the first thread is writing to."""
+    palette._palette.cache_clear()
+    shared, getdata = palette._palette().palette, ImagePalette.ImagePalette.getdata
+    loads, both = [], threading.Barrier(2, timeout=0.2)
+
+    def meet(self):
+        if self is shared:
+            loads.append(self)
+            with suppress(threading.BrokenBarrierError):
+                both.wait()
+        return getdata(self)
+
+    monkeypatch.setattr(ImagePalette.ImagePalette, "getdata", meet)
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(palette.indexed, [Image.new("RGB", (1, 1)) for _ in range(2)]))
+    assert len(loads) == 1

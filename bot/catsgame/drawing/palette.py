@@ -62,7 +62,7 @@ def tint(mark: Mark) -> Colour:
 
 
 def indexed(picture: Image.Image) -> Image.Image:
-    # Pillow keeps a table inside the palette, and two threads at it can crash the process.
+    # Pillow loads the palette at its first use. Two threads doing that can crash the process.
     with _IN_USE:
         return picture.quantize(palette=_palette(), dither=Image.Dither.NONE)
 
