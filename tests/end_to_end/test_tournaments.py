@@ -216,6 +216,18 @@ async def test_a_knockout_is_seeded_by_rating_drawn_and_always_ends(hall, table,
     assert "🥇 p3\n🥈 p1\n🥉 p2" in await hall.play_out()
 
 
+async def test_seeds_go_by_the_all_time_rating_and_not_by_a_seasons(hall, table):
+    for _ in range(4):
+        await table.played(X_WINS, P3, P1)
+    await table.start_seasons()
+    await table.played(X_WINS, P2, P3)
+    await table.played(X_WINS, P1, P2)
+    all_time = await table.sql("SELECT user_id FROM standings WHERE season = 0 ORDER BY mu DESC")
+    season = await table.sql("SELECT user_id FROM standings WHERE season = 1 ORDER BY mu DESC")
+    await hall.hold("knockout", 3)
+    assert await table.sql("SELECT user_id FROM entrants ORDER BY seed") == all_time != season
+
+
 async def test_an_arena_has_streaks_latecomers_and_pauses_and_ends_on_time(hall, fake):
     await hall.hold("arena", 2, minutes=2, clock="5m")
     for _ in range(2):

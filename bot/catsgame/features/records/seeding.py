@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from catsgame.features.records.standings import Standing
+from catsgame.features.records.standings import ALL_TIME, Standing
 from catsgame.runtime.database.base import Connection, placeholders
 
 
 async def strengths(
     connection: Connection, guild_id: int, variant: str, users: Sequence[int]
 ) -> dict[int, float]:
-    """By user, in the order of their ratings. Someone who has none counts as a newcomer."""
+    """By user, in the order of their all-time ratings. Someone with none counts as a newcomer."""
     found = {user: Standing(user, variant).mu for user in users}
     if users:
         where = f"user_id IN ({placeholders(len(users))}) AND guild_id = ? AND variant = ?"
-        sql = f"SELECT user_id, mu FROM standings WHERE {where}"
+        sql = f"SELECT user_id, mu FROM standings WHERE {where} AND season = {ALL_TIME}"
         found |= {row[0]: row[1] for row in await connection.fetch(sql, *users, guild_id, variant)}
     return found
