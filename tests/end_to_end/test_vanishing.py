@@ -10,7 +10,8 @@ from tests.variants.vanishing.games import SIX_MARKS, quiet_moves
 
 async def test_the_mark_that_goes_next_is_bracketed_refused_and_then_gone(table):
     board = await table.played(SIX_MARKS, variant="vanishing")
-    assert control(board, "move", 1)["label"] == "(X)"
+    leaving, staying = control(board, "move", 1), control(board, "move", 2)
+    assert (leaving["label"], leaving["style"]) == ("(X)", staying["style"])  # grey looks free
     assert "(X) vanishes next: top middle." in board.text()
     assert "vanishes next" in private(await table.move(ALICE, board, 1))
     assert "is taken" in private(await table.move(ALICE, board, 2))

@@ -59,7 +59,7 @@ def pad_of(
         mark, highlight = position.mark_at(cell.number), highlights.get(cell.number)
         label, style, icon = mark or cell.label or BLANK, STYLES[mark], mark and emoji.get(mark)
         if highlight is Highlight.LEAVING:  # an emoji could only look as it always does
-            label, style, icon = f"({mark})", ButtonStyle.secondary, None
+            label, icon = f"({mark})", None
         elif highlight is Highlight.LOSING:
             label, style, icon = f"!{mark}!", ButtonStyle.secondary, None
         elif highlight is Highlight.WINNING:

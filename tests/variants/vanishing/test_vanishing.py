@@ -159,10 +159,17 @@ def test_the_mark_that_goes_next_stands_out_without_colour():
     assert text_board(position).splitlines()[1] == " 1  O(X)X"
     assert "(" not in text_board(replay("vanishing", SIX_MARKS[:-1]))
     said = pictures.describe(ENGLISH, position, 5)
-    assert "(X) vanishes next: top middle. Then O: top left. Moves left before a draw: 44." in said
+    assert "(X) vanishes next: top middle. Then O: top left." in said
     plain = VARIANTS["vanishing"].display.picture(position, Scene())
     greys = [picture.convert("L") for picture in (plain, pictures.draw_board(position, Scene()))]
     assert sum(ImageChops.difference(*greys).histogram()[60:]) > 1000
+
+
+def test_the_move_limit_is_counted_down_once_it_is_near():
+    positions = (replay("vanishing", quiet_moves(n)) for n in (29, 30))
+    far, near = (pictures.describe(ENGLISH, position, None) for position in positions)
+    assert "Moves left" not in far
+    assert "Moves left before a draw: 20." in near
 
 
 def test_nothing_is_about_to_vanish_once_the_game_is_over():

@@ -9,6 +9,8 @@ from catsgame.variants.shared.cells import winning_line
 from catsgame.variants.shared.notation import PLACES
 from catsgame.variants.vanishing.rules import VanishingPosition
 
+_COUNTDOWN = 20  # until then the move limit is too far off to be worth a line
+
 
 def highlights(position: VanishingPosition) -> dict[int, Highlight]:
     cell = position.next_to_vanish()
@@ -21,7 +23,8 @@ def remarks(tr: Language, position: VanishingPosition) -> Iterator[str]:
     mover, (first, second) = position.turn, position.by_age[:2]
     yield tr("({mark}) vanishes next: {cell}.", mark=mover, cell=tr(PLACES[first]))
     yield tr("Then {mark}: {cell}.", mark=mover.other, cell=tr(PLACES[second]))
-    yield tr("Moves left before a draw: {count}.", count=position.moves_left)
+    if position.moves_left <= _COUNTDOWN:
+        yield tr("Moves left before a draw: {count}.", count=position.moves_left)
 
 
 def background(tr: Language, position: VanishingPosition) -> Iterator[str]:
