@@ -18,15 +18,15 @@ EXAMPLES_TRIED = 30
 
 def rules_screen(tr: Language, key: str, others: Sequence[str], *, can_attach: bool) -> Screen:
     """Blocks while it draws."""
-    words, (position, last) = variant_of(key).words, _example(key)
+    words, position = variant_of(key).words, _example(key)
     picture = None
     if can_attach:
-        picture = Picture("rules.png", _png(key), pictures.describe(tr, position, last))
+        picture = Picture("rules.png", _png(key), pictures.describe(tr, position, None))
     options = variant_options(tr, others, key)
     turns = tr("Take turns pressing a free cell. X moves first.")
     return Screen(
         text(f"### {tr('How to play')}: {words.name(tr)}", f"{turns} {tr(words.rules)}"),
-        picture.part() if picture else code_block(text_board(position, last)),
+        picture.part() if picture else code_block(text_board(position)),
         text(small(tr("The line that ended this game: {line}.", line=line_name(tr, position)))),
         text(f"**{tr('Strategy')}**", *(f"- {tr(tip)}" for tip in words.strategy)),
         *([select(ButtonId(Action.RULES), options, tr("Another variant"))] if options else []),
@@ -35,19 +35,18 @@ def rules_screen(tr: Language, key: str, others: Sequence[str], *, can_attach: b
 
 
 @cache
-def _example(key: str) -> tuple[Position, int]:
-    """The shortest of a few random games that end with a line, and its last move."""
-    rng, games = random.Random(1), list[tuple[int, Position, int]]()
+def _example(key: str) -> Position:
+    """The shortest of a few random games that end with a line."""
+    rng, games = random.Random(1), list[tuple[int, Position]]()
     while len(games) < EXAMPLES_TRIED:
         position, length = new_position(key), 0
         while not (outcome := position.outcome()):
-            move = rng.choice(position.legal_moves())
-            position, length = position.play(move), length + 1
+            position, length = position.play(rng.choice(position.legal_moves())), length + 1
         if outcome.line:
-            games.append((length, position, move))
-    return min(games, key=lambda game: game[0])[1:]
+            games.append((length, position))
+    return min(games, key=lambda game: game[0])[1]
 
 
 @cache
 def _png(key: str) -> bytes:
-    return pictures.board_png(*_example(key))
+    return pictures.board_png(_example(key), None)
