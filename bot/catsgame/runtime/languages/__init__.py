@@ -62,16 +62,20 @@ ENGLISH = Language("en", gettext.NullTranslations())
 @cache
 def languages() -> dict[str, Language]:
     """Every language by its code. The first call reads the files."""
-    return {"en": ENGLISH} | {path.stem: _load(path) for path in sorted(FOLDER.glob("*.po"))}
+    return {"en": ENGLISH} | {path.stem: _load(path) for path in _files()}
 
 
 @cache
 def language_for(locale: str) -> Language:
-    """The closest language to a locale such as ``es-419`` or ``pt_BR``, or else English."""
+    """The closest language to a locale such as ``es-419`` or ``pt_BR``, or else English.
+
+    It reads that one file, unless ``languages`` has.
+    """
     wanted = locale.replace("_", "-").lower()
-    known = {code.lower(): language for code, language in languages().items()}
+    known = {path.stem.lower(): path for path in _files()}
     relatives = (known[code] for code in known if code.split("-")[0] == wanted.split("-")[0])
-    return known.get(wanted) or next(relatives, ENGLISH)
+    path = known.get(wanted) or next(relatives, None)
+    return _load(path) if path else ENGLISH
 
 
 def is_translated(message: Message) -> bool:
@@ -80,6 +84,11 @@ def is_translated(message: Message) -> bool:
     return all(forms) and not message.fuzzy
 
 
+def _files() -> list[Path]:
+    return sorted(FOLDER.glob("*.po"))
+
+
+@cache
 def _load(path: Path) -> Language:
     with path.open("rb") as source:
         catalogue = read_po(source)
