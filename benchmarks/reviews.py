@@ -91,14 +91,15 @@ def cube(options):
 def main():
     benchmarks = {"ultimate": ultimate, "4x4x4": cube}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("variant", choices=benchmarks)
+    parser.add_argument("variant", choices=benchmarks, nargs="?", help="default: both")
     parser.add_argument("--games", type=int, default=20)
     parser.add_argument("--seconds", type=float, default=coach.REVIEW_SECONDS, help="a review")
     parser.add_argument("--referee-seconds", type=float, default=5, help="a position")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    warm_up(options.variant)
-    benchmarks[options.variant](options)
+    for variant in [options.variant] if options.variant else benchmarks:
+        warm_up(variant)
+        benchmarks[variant](options)
 
 
 if __name__ == "__main__":
