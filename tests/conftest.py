@@ -1,7 +1,10 @@
 import os
+import shutil
+from pathlib import Path
 
 import pytest
 
+import catsgame
 from catsgame.runtime.database.opening import open_for_play
 from catsgame.runtime.shards import Shards
 from tests.postgres import _cluster, cluster, location, postgres_url
@@ -13,6 +16,21 @@ def pytest_configure(config):
     """All tests and their processes share one cache of compiled engines, and not the user's."""
     cache = str(config.rootpath / ".pytest_cache" / "user")
     os.environ.update(XDG_CACHE_HOME=cache, WIN_PD_OVERRIDE_LOCAL_APPDATA=cache)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process would compile the package
+
+
+@pytest.fixture(scope="session")
+def _package_without_catalogues(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("english")
+    unwanted = shutil.ignore_patterns("*.po", "__pycache__")
+    shutil.copytree(Path(catsgame.__file__).parent, folder / "catsgame", ignore=unwanted)
+    return folder
+
+
+@pytest.fixture
+def english_processes(_package_without_catalogues, monkeypatch):
+    """Reading the catalogues is a third of a start. The wheel's and the panel's tests do it."""
+    monkeypatch.setenv("PYTHONPATH", str(_package_without_catalogues))
 
 
 @pytest.fixture

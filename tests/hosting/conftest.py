@@ -35,7 +35,7 @@ def players(fake):
 
 
 @pytest.fixture
-def machine(fake, tmp_path):
+def machine(fake, tmp_path, english_processes):
     return Machine(fake, tmp_path)
 
 

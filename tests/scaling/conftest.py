@@ -6,7 +6,7 @@ from tests.scaling.fleet import Fleet
 
 
 @pytest.fixture
-async def fleet(tmp_path):
+async def fleet(tmp_path, english_processes):
     """Fails the test on a request that Discord would refuse, a traceback or a logged password."""
     async with FakeDiscord(shard_count=2, ack_seconds=30) as fake:
         fleet = Fleet(fake, tmp_path)

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import catsgame
 
-# Searches are bounded by depth or nodes, so that each start must find the same.
-PLAY = """
-import itertools, json, os, random
+# Prints how many of our kernels the work compiled, and what it found.
+COUNTING = """
+import itertools, json, os
 import numba
 from numba.core import event
 
@@ -21,10 +21,22 @@ def numba_settings():
 hosts = numba_settings()
 with event.install_recorder("numba:compile") as compilations:
     from catsgame import choose_move, new_position
+    from catsgame.variants.ultimate.engine import board, player, search
+WORK
+assert numba_settings() == hosts
+compiled = [e.data["dispatcher"].py_func.__module__ for _, e in compilations.buffer if e.is_end]
+print(json.dumps([sum(module.startswith("catsgame") for module in compiled), found]))
+"""
+MOVE = """
+    start = board.board_of(new_position("ultimate"))
+    board.play(start, 40)
+    found = [int(start.status), int(start.forced)]
+"""
+# Searches are bounded by depth or nodes, so that each start must find the same.
+PLAY = """
     from catsgame.search.deepening import new_stop_flag
     from catsgame.variants.ai import warm_up
     from catsgame.variants.cube.engine.search import deepen
-    from catsgame.variants.ultimate.engine import board, player, search
 
     found = []
     for variant in ("4x4x4", "ultimate"):
@@ -39,8 +51,6 @@ with event.install_recorder("numba:compile") as compilations:
     start = board.board_of(new_position("ultimate"))
     search.deepen(start, player._ready_network(), thought, new_stop_flag())
     found += [int(thought.move), int(thought.score), int(thought.nodes)]
-assert numba_settings() == hosts
-print(json.dumps([len(compilations.buffer) // 2, found]))
 """
 TINY_KERNEL = """
 from catsgame.rules.constant import CONSTANT
@@ -64,33 +74,38 @@ def start(script, cache, **variables):
     )  # fmt: skip
 
 
+def counted(work, cache, **variables):
+    return start(COUNTING.replace("WORK", work), cache, **variables)
+
+
 def result(process):
     output, errors = process.communicate(timeout=300)
     assert (process.returncode, errors) == (0, "")
     return json.loads(output)
 
 
-def test_two_fill_the_cache_at_once_and_later_starts_play_alike(tmp_path):
+def test_a_later_start_compiles_nothing_and_plays_alike():
+    shared = Path(os.environ["XDG_CACHE_HOME"])  # other tests have filled it, or will use it
+    _, found = result(counted(PLAY, shared))
+    assert result(counted(PLAY, shared)) == [0, found]
+
+
+def test_two_fill_a_cache_at_once_and_what_is_damaged_is_compiled_again(tmp_path):
     cache, numbas_own = tmp_path / "missing" / "cache", tmp_path / "numba"
-    racing = [start(PLAY, cache, NUMBA_CACHE_DIR=str(numbas_own)) for _ in range(2)]
+    racing = [counted(MOVE, cache, NUMBA_CACHE_DIR=str(numbas_own)) for _ in range(2)]
     (compiled, found), (also_compiled, also_found) = map(result, racing)
-    files = sorted(path for path in cache.rglob("*") if path.is_file())
-    assert compiled + also_compiled >= len(files) > 30
+    files = [path for path in cache.rglob("*") if path.is_file()]
+    assert compiled + also_compiled >= len(files) > 3
     assert also_found == found
     assert not numbas_own.exists()
 
-    assert result(start(PLAY, cache)) == [0, found]
-
-    # These are compiled again, on top of kernels that are loaded.
-    damaged = sorted(files, key=lambda path: path.stat().st_size)[-2:]
-    for path in damaged:
-        content = bytearray(path.read_bytes())
-        content[1000:1100] = bytes(100)
-        path.write_bytes(content)
-    compiled, found_again = result(start(PLAY, cache))
-    assert 1 <= compiled <= len(damaged)
-    assert found_again == found
-    assert result(start(PLAY, cache)) == [0, found]
+    # The largest is compiled again on top of the others, which are loaded.
+    damaged = max(files, key=lambda path: path.stat().st_size)
+    content = bytearray(damaged.read_bytes())
+    content[1000:1100] = bytes(100)
+    damaged.write_bytes(content)
+    assert result(counted(MOVE, cache)) == [1, found]
+    assert result(counted(MOVE, cache)) == [0, found]
 
 
 def test_a_change_to_another_module_or_to_numbas_settings_is_noticed(tmp_path):
