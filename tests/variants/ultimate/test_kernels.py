@@ -13,7 +13,13 @@ from catsgame.variants import new_position, replay
 from catsgame.variants.ultimate.engine import board as rules
 from catsgame.variants.ultimate.engine.board import board_of
 from catsgame.variants.ultimate.engine.features import PARTS, layout
-from catsgame.variants.ultimate.engine.network import SCORE_UNIT, Weights, estimate, network_of
+from catsgame.variants.ultimate.engine.network import (
+    SCORE_UNIT,
+    Weights,
+    _exits,
+    estimate,
+    network_of,
+)
 from catsgame.variants.ultimate.engine.search import WIN, deepen, new_search
 from tests.variants.ultimate.games import (
     empty_cells,
@@ -77,6 +83,26 @@ def test_the_integer_network_matches_its_weights(network):
         levels = hidden[layout().row_features[rows].ravel()].sum(axis=0).clip(0, 1)
         exact = levels**2 @ weights.output[board.forced]
         assert np.tanh(score) == pytest.approx(np.tanh(exact), abs=0.03)
+
+
+def test_a_move_is_read_as_safe_or_costly_by_what_the_reply_can_do():
+    seen = Counter()
+    for position in itertools.chain(*map(random_game, range(10))):
+        code = _exits(board_of(position))
+        if position.forced_board is None:
+            assert code == 0
+            continue
+        for move in position.legal_moves():
+            after = position.play(move)
+            # The network does not see what the move changes in its own board.
+            if move % 9 != move // 9 and after.forced_board is not None and not after.outcome():
+                replies = [after.play(reply) for reply in after.legal_moves()]
+                boards = after.x_boards | after.o_boards
+                gives_board = any(p.x_boards | p.o_boards != boards for p in replies)
+                digit = 0 if winning_moves(after) else 2 if gives_board else 1
+                assert code // 3 ** (move % 9) % 3 == digit
+                seen[digit] += 1
+    assert len(seen) == 3
 
 
 def test_no_position_can_overflow_the_network(network):

@@ -1,8 +1,8 @@
-"""What the network sees of a position, and how that becomes twelve rows of a table.
+"""What the network sees of a position, and how that becomes thirteen rows of a table.
 
-A position is read in parts: the nine small boards, the large board as each side sees it, and
-where the mover must play. Each state of a part has a fixed set of features, so the first layer's
-sum for that state can be worked out once, as one row.
+A position is read in parts: the nine small boards, the large board as each side sees it, where the
+mover must play, and where its moves there lead. Each state of a part has a fixed set of features,
+so the first layer's sum for that state can be worked out once, as one row.
 """
 
 from dataclasses import dataclass
@@ -22,8 +22,8 @@ from catsgame.variants.ultimate.engine.board import (
 )
 from catsgame.variants.ultimate.rules import BOARD
 
-PARTS = 12
-OWN_LARGE, OTHER_LARGE, FORCED = 9, 10, 11  # the parts after the nine small boards
+PARTS = 13
+OWN_LARGE, OTHER_LARGE, FORCED, EXITS = 9, 10, 11, 12  # the parts after the nine small boards
 
 # What a mark in a free cell would do for one side.
 _NOTHING, _STARTS_LINE, _THREATENS, _FORKS, _WINS = range(5)
@@ -46,10 +46,11 @@ def layout() -> Layout:
     small = _distinct(_small_board(own, other))
     large = _distinct(_large_board(own, other))
     forced = _distinct(np.minimum(np.arange(CODES, dtype=np.int16), ANYWHERE)[:, None])
+    exits = _distinct(_exits(own, other))
 
     row_of, row_features = [], []
     rows = features = 0
-    for state_of, states in [small] * 9 + [large] * 2 + [forced]:
+    for state_of, states in [small] * 9 + [large] * 2 + [forced, exits]:
         row_of.append(rows + state_of)
         numbered = np.where(states == _ABSENT, _ABSENT, features + states)
         padding = (0, 0), (0, 10 - states.shape[1])
@@ -76,6 +77,14 @@ def _small_board(own: Integers, other: Integers) -> Integers:
 def _large_board(won: Integers, out_of_reach: Integers) -> Integers:
     """One side's prospects from each small board that it could still win."""
     return _numbered(_prospects(won, out_of_reach), _PROSPECTS)
+
+
+def _exits(safe: Integers, costly: Integers) -> Integers:
+    """One feature for each move that is safe or costly, and one for how many there are of each."""
+    bits = 1 << np.arange(9)
+    cells = np.select([safe[:, None] & bits != 0, costly[:, None] & bits != 0], [0, 1], _ABSENT)
+    counts = 5 * np.minimum(COUNT[safe], 4) + np.minimum(COUNT[costly], 4)
+    return _numbered(np.column_stack([cells.astype(np.int16), counts]), 2)
 
 
 def _prospects(own: Integers, blocked: Integers) -> Integers:

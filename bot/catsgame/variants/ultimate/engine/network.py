@@ -9,15 +9,21 @@ from numpy.typing import NDArray
 
 from catsgame.search.kernels import kernel
 from catsgame.variants.ultimate.engine.board import (
+    ANYWHERE,
     CODES,
+    FINISHERS,
     FULL,
     Board,
+    closed,
     code_of,
+    free_cells,
     new_record,
+    threatened,
     winnable,
     won,
 )
 from catsgame.variants.ultimate.engine.features import (
+    EXITS,
     FORCED,
     OTHER_LARGE,
     OWN_LARGE,
@@ -81,6 +87,22 @@ def find_rows(network: Network, board: Board, rows: NDArray[np.uint32]) -> None:
     for part, side in ((OWN_LARGE, own), (OTHER_LARGE, other)):
         rows[part] = network.row_of[part, code_of(won(board, side), FULL ^ winnable(board, side))]
     rows[FORCED] = network.row_of[FORCED, board.forced]
+    rows[EXITS] = network.row_of[EXITS, _exits(board)]
+
+
+@kernel
+def _exits(board: Board) -> Any:
+    """The code of the mover's safe cells and costly ones, or 0 if it may play anywhere.
+
+    A costly move lets the opponent win a board or choose one. One that loses the game is neither.
+    Each is judged on the boards as they are before it.
+    """
+    other = board.side ^ 1
+    cells = 0 if board.forced == ANYWHERE else free_cells(board, board.forced)
+    costly = threatened(board, other) | closed(board)
+    deciding = threatened(board, other) & FINISHERS[won(board, other)]
+    fatal = deciding | closed(board) if deciding else 0
+    return code_of(cells & ~costly, cells & costly & ~fatal)
 
 
 @kernel
