@@ -15,6 +15,8 @@ from catsgame.features.tournaments.terms import MIN_PLAYERS
 from catsgame.features.tournaments.tournament import Tournament
 
 _BYE = 0  # stands in for the missing player, so that meeting it twice is ruled out like any repeat
+# In places from the ideal opponent. Weighing every pair of 128 takes a second, so that comes last.
+_REACH = 15
 
 
 def standings(tournament: Tournament) -> list[Standing]:
@@ -40,9 +42,11 @@ def next_pairs(tournament: Tournament, _now: float) -> list[Pair] | None:
     if tournament.round == tournament.rounds or len(table) < MIN_PLAYERS:
         return None
     met = {frozenset((p.first, p.second or _BYE)) for p in tournament.pairings}
-    costs = {edge: cost for edge, cost in _costs(table) if frozenset(edge) not in met}
-    boards = (len(table) + 1) // 2
-    if len(best := cheapest_matching(costs)) < boards:
+    for reach in _REACH, len(table):
+        costs = {edge: cost for edge, cost in _costs(table, reach) if frozenset(edge) not in met}
+        if 2 * len(best := cheapest_matching(costs)) >= len(table):
+            break
+    else:
         return None
     if tournament.round + 1 < tournament.rounds:
         best = _leaving_another_round(best, costs)
@@ -53,14 +57,15 @@ def _points(pairing: Pairing, seed: int) -> float:
     return 0.5 if pairing.outcome is Result.DRAW else float(pairing.winner == seed)
 
 
-def _costs(table: Sequence[Standing]) -> Iterator[tuple[Edge, int]]:
+def _costs(table: Sequence[Standing], reach: int) -> Iterator[tuple[Edge, int]]:
     """Scores come first. Among equals the top half meets the bottom, and the last gets the bye."""
     per_gap = len(table) ** 2  # outweighs all the other costs together
     sizes = Counter(standing.points for standing in table)
     for (i, high), (j, low) in itertools.combinations(enumerate(table), 2):
         gap = round(2 * (high.points - low.points))
         ideal = 1 if gap else sizes[high.points] // 2
-        yield (high.seed, low.seed), per_gap * gap**2 + abs(j - i - ideal)
+        if (astray := abs(j - i - ideal)) <= reach:
+            yield (high.seed, low.seed), per_gap * gap**2 + astray
     if len(table) % 2:
         for i, standing in enumerate(reversed(table)):
             gap = round(2 * (standing.points - table[-1].points))
