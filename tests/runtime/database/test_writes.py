@@ -2,6 +2,7 @@
 
 import asyncio
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -47,3 +48,20 @@ async def test_one_rejected_update_spoils_no_other(database):
     assert isinstance(rejected, RuntimeError)
     assert others == [1] * 4
     assert await stored(database) == [(0, 0), *((n, 1) for n in range(1, 5))]
+
+
+async def test_a_statement_that_is_alone_is_stored_or_rejected_like_any(database):
+    await fill(database, 1)
+    with pytest.raises(RuntimeError):
+        await database.write(SWAP, None, 1, 0, 0)
+    assert [await database.write(SWAP, 7, 1, 0, 0) for _ in range(2)] == [1, 0]
+    assert await stored(database) == [(7, 1)]
+
+
+async def test_statements_of_different_kinds_keep_their_order_and_counts(database):
+    await fill(database, 3)
+    clear = "DELETE FROM jobs WHERE subject >= ?"
+    add = "INSERT INTO jobs VALUES ('k', ?, 0, NULL, 0, 0) ON CONFLICT DO NOTHING"
+    writes = [(add, 2), (add, 3), (clear, 1), (SWAP, 5, 1, 1, 0), (add, 1), (SWAP, 6, 1, 1, 0)]
+    assert await asyncio.gather(*(database.write(*w) for w in writes)) == [0, 1, 3, 0, 1, 1]
+    assert await stored(database) == [(0, 0), (6, 1)]

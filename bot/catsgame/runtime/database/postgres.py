@@ -50,6 +50,9 @@ _MALFORMED = (
     "The PostgreSQL URL is malformed. Write postgresql://user:password@host/database,"
     " and percent-encode any punctuation in the password."
 )
+# Two writes to one row conflict at this level, which is all that we rely on. SERIALIZABLE would
+# also let other shards' presses abort the extension of deadlines, again and again.
+_BEGIN = "BEGIN ISOLATION LEVEL REPEATABLE READ"
 # Without the TCP settings, a machine that vanishes would keep its locks for hours.
 _PREPARE_SESSION = """
     SET tcp_keepalives_idle = 20; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
@@ -128,9 +131,7 @@ class PostgresTransaction(PostgresConnection, Transaction):
 
     def __init__(self, name: str, raw: asyncpg.Connection) -> None:
         super().__init__(name, raw)
-        # Two writes to one row conflict at this level, which is all that we rely on. SERIALIZABLE
-        # would also let other shards' presses abort the extension of deadlines, again and again.
-        self.pending = ["BEGIN ISOLATION LEVEL REPEATABLE READ"]
+        self.pending = [_BEGIN]
 
     async def run_script(self, script: str) -> None:
         with _explained(self._name):
@@ -138,6 +139,9 @@ class PostgresTransaction(PostgresConnection, Transaction):
                 await raw.execute(script)  # with no time limit: a migration may take long
 
     async def commit(self, last: Sequence[Statement]) -> Sequence[int | Exception]:
+        if len(last) == 1 and self.pending == [_BEGIN]:  # it is atomic alone, in one trip of three
+            self.pending.clear()
+            return [await self.execute(last[0].sql, *last[0].values)]
         outcomes = await self._run_apart(last) if last else []
         self.pending.append("COMMIT")
         with _explained(self._name):
@@ -149,7 +153,10 @@ class PostgresTransaction(PostgresConnection, Transaction):
         """A savepoint each would double the trips, so they share one unless one is rejected."""
 
         async def run(_: Connection) -> list[int]:
-            return [await self.execute(sql, *values) for sql, values in statements]
+            counts = []
+            for sql, alike in itertools.groupby(statements, lambda statement: statement.sql):
+                counts += await self._execute_each(sql, [values for _, values in alike])
+            return counts
 
         outcome = await self.apart(run)
         if not isinstance(outcome, Exception):
@@ -157,6 +164,14 @@ class PostgresTransaction(PostgresConnection, Transaction):
         if len(statements) == 1:
             return [outcome]
         return [(await self._run_apart([statement]))[0] for statement in statements]
+
+    async def _execute_each(self, sql: str, rows: Sequence[Row]) -> list[int]:
+        """``execute_many`` with the rows that each changed, still in one trip."""
+        counting = _numbered(f"WITH changed AS ({sql} RETURNING 1) SELECT COUNT(*) FROM changed")
+        with _explained(self._name):
+            async with self._session() as raw:
+                counts = await raw.fetchmany(counting, rows, timeout=self._timeout)
+        return [count for (count,) in counts]
 
     @asynccontextmanager
     async def _session(self) -> AsyncIterator[asyncpg.Connection]:
