@@ -6,6 +6,7 @@ import statistics
 import time
 
 from catsgame.features.records.seasons.season import Plan
+from catsgame.runtime.tuning import tune_interpreter
 from tests.end_to_end.table import DRAW, Table
 from tests.fake_discord import FakeDiscord, Place, User
 
@@ -34,6 +35,7 @@ async def press_times(location, guild_id):
         await table.assembly.features.calendar.change_plan(
             guild_id, lambda _: Plan(3, place.channel_id)
         )
+        tune_interpreter()  # as the bot's own process does
         calm, ending = [], []
         for number in range(1, SEASONS + 1):
             await table.sql(COPY, number, guild_id)
