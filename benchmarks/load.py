@@ -25,6 +25,7 @@ from tests.postgres import MISSING, running_cluster, server_binaries
 
 PAUSE = 1.0  # how long an Ultimate player looks at the board
 CALM_RATE, FLOOD_RATE = 50, 200  # presses a second in other games, and at the flooded board
+FLOOD_ROUNDS = 5
 
 
 class Load:
@@ -119,14 +120,16 @@ class Load:
             fake.forget(press)
 
         self.reset()
-        await self.at_random(self.classic_press, CALM_RATE, seconds)
-        calm = percentiles(self.latencies)
-        self.reset()
-        await asyncio.gather(
-            self.at_random(self.classic_press, CALM_RATE, seconds),
-            self.at_random(bystander, FLOOD_RATE, seconds),
-        )
-        p50, p99 = (b / a for a, b in zip(calm, percentiles(self.latencies), strict=True))
+        calm, flooded, spell = [], [], seconds / FLOOD_ROUNDS
+        for _ in range(FLOOD_ROUNDS):  # in turn, since the reminders of earlier moves come and go
+            self.latencies = calm
+            await self.at_random(self.classic_press, CALM_RATE, spell)
+            self.latencies = flooded
+            await asyncio.gather(
+                self.at_random(self.classic_press, CALM_RATE, spell),
+                self.at_random(bystander, FLOOD_RATE, spell),
+            )
+        p50, p99 = (b / a for a, b in zip(percentiles(calm), percentiles(flooded), strict=True))
         print(
             f"Beside {len(unanswered)} presses at one board ({sum(unanswered)} unanswered), other"
             f" games take {p50:.2f}x as long at p50 and {p99:.2f}x at p99 (target: at most 1.5x);"
