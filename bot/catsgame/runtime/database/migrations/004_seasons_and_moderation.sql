@@ -142,6 +142,7 @@ SELECT old_standings.*, 0, rated_at, 0 FROM old_standings LEFT JOIN (
     WHERE x_before IS NOT NULL GROUP BY 1, 2, 3
 ) latest USING (user_id, guild_id, variant);
 DROP TABLE old_standings;
+-- The last three columns spare a visit to each row, when ranks or a season's games are counted.
 CREATE INDEX standings_by_rank
-    ON standings (guild_id, season, variant, sort_key, user_id, rated_at, has_left)
+    ON standings (guild_id, season, variant, sort_key, user_id, rated_at, has_left, rated_games)
     WHERE sort_key IS NOT NULL;
