@@ -35,7 +35,9 @@ from catsgame.features.play import challenges
 from catsgame.features.play.lobby import Options
 from catsgame.features.records import tables as records
 from catsgame.features.records.leaderboard import table as boards
+from catsgame.features.records.leaderboard.screens import SEASONS_OFFERED, leaderboard_screen
 from catsgame.features.records.leaderboard.table import Board
+from catsgame.features.records.seasons import table as seasons
 from catsgame.features.records.standings import RatingChange, Rivalry, Settlement, Standing, Tally
 from catsgame.games import table as stored
 from catsgame.games.game import AI, Game, Place
@@ -45,10 +47,11 @@ from catsgame.rules.position import Mark
 from catsgame.runtime.clock import Clock
 from catsgame.runtime.database.base import Connection
 from catsgame.runtime.database.opening import connect, open_for_play
+from catsgame.runtime.languages import ENGLISH
 from catsgame.runtime.shards import Shards
 from catsgame.settings import Config
 from catsgame.sweep import WATCH_SECONDS
-from catsgame.variants import new_position
+from catsgame.variants import VARIANTS, new_position
 from tests.postgres import MISSING, run_sql, running_cluster, server_binaries
 
 TARGET, SEASON_MS = 2.0, 100
@@ -261,9 +264,12 @@ class Subject:
 
 
 async def _leaderboard(service, place, user):
-    board = service.features.ranking.board(place.guild_id, 0, "classic")
-    await service.features.ranking.page(board, 0)
-    await service.features.ranking.own_row(board, user)
+    """All that the command does, short of sending its answer."""
+    ranking = service.features.ranking
+    board = ranking.board(place.guild_id, 0, "classic")
+    page, own = await ranking.page(board, 0), await ranking.own_row(board, user)
+    latest = await seasons.latest(service.database.reader, place.guild_id, SEASONS_OFFERED)
+    leaderboard_screen(ENGLISH, page, None, own, latest, list(VARIANTS))
 
 
 def _move(user, cell, seen):
