@@ -154,7 +154,10 @@ class Gateway:
         if self._refusing or request.transport is None:
             return web.Response(status=503)
         socket = web.WebSocketResponse(timeout=1, autoclose=False)  # silence holds a close too
-        await socket.prepare(request)
+        try:
+            await socket.prepare(request)
+        except ConnectionResetError:  # the bot was killed as it connected
+            return web.Response()
         compress = request.query.get("compress") == "zlib-stream"
         connection = Connection(socket, compress, self._audible)
         connection.send(HELLO, {"heartbeat_interval": round(self.heartbeat_seconds * 1000)})
