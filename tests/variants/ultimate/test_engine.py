@@ -113,7 +113,7 @@ def test_the_shipped_network_beats_hard_with_a_tiny_search():
         deepen(board_of(position), network, search, new_stop_flag())
         return search.move
 
-    assert share_of_points(master, player(Level.HARD, 1), games=20) >= 0.9
+    assert share_of_points(master, player(Level.HARD, 1), games=80) >= 0.9
 
 
 def test_master_does_not_think_about_its_only_move():
