@@ -21,7 +21,11 @@ async def fake():
 
 @pytest.fixture
 def unhurried(monkeypatch):
-    """Take real time out of the bot, so that a slow machine cannot change what it does."""
+    take_out_real_time(monkeypatch)
+
+
+def take_out_real_time(monkeypatch):
+    """So that a slow machine cannot change what the bot does."""
     monkeypatch.setattr(sweep, "INTERVAL", 3600)  # Table.wait sweeps instead
     monkeypatch.setattr(uptime, "MAX_SILENCE", math.inf)  # and its jumps are not outages
     monkeypatch.setattr(boundary, "DEFER_AFTER", 60)

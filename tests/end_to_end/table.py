@@ -89,10 +89,11 @@ class Players:
         await self.press(MANAGER, panel, "void")
         return panel
 
-    def prize_role(self):
+    def prize_role(self, role_id=0):
         """A role that both the bot and MANAGER can grant."""
         admin = self.fake.admin
-        prize, above = admin.add_role("champion"), admin.add_role("staff", permissions=MANAGE_ROLES)
+        prize = admin.add_role("champion", role_id=role_id)
+        above = admin.add_role("staff", permissions=MANAGE_ROLES)
         for user in (BOT, MANAGER):
             admin.give_role(user, above)
         return prize

@@ -150,12 +150,20 @@ class Admin:
         self._tell(guild, "GUILD_UPDATE", payloads.guild(self._state, guild))
 
     def add_role(
-        self, name: str, place: Place = GUILD, permissions: int = 0, *, managed: bool = False
+        self,
+        name: str,
+        place: Place = GUILD,
+        permissions: int = 0,
+        *,
+        managed: bool = False,
+        role_id: int = 0,
     ) -> Role:
         """Each is higher than those before it."""
         guild = self._guild(place)
         position = 1 + max(role.position for role in guild.roles.values())
-        role = Role(self._state.snowflake(), guild.id, name, permissions, position, managed)
+        role = Role(
+            role_id or self._state.snowflake(), guild.id, name, permissions, position, managed
+        )
         guild.roles[role.id] = role
         self._tell(guild, "GUILD_ROLE_CREATE", {"guild_id": str(guild.id), "role": role.payload()})
         return role

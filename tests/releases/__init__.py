@@ -2,5 +2,5 @@
 
 A folder named after a release holds a database that it wrote, the messages that it had posted by
 then, its commands, and settings files with what it made of them. ``record`` writes such a folder,
-once. Nothing in one is ever edited.
+once, when the release is made. Nothing in one is ever edited.
 """

@@ -1,0 +1,83 @@
+"""A release's folder, and today's bot taking over from it."""
+
+import json
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from catsgame.runtime.database import schema
+from catsgame.runtime.database.opening import connect
+from catsgame.settings import load_config
+from tests.end_to_end.table import ALICE, BOB, CAROL, Table
+from tests.fake_discord import Message, User
+from tests.releases.scenes import PLACES
+
+HERE = Path(__file__).parent
+A_WEEK = 7 * 24 * 3600
+ROOMY = {"games_per_user": 100, "games_per_channel": 100}
+
+
+class Release:
+    def __init__(self, version):
+        self.folder = HERE / version
+        self.rows, self.messages, self.commands, self.settings = (
+            json.loads((self.folder / f"{name}.json").read_text("utf-8"))
+            for name in ("database", "messages", "commands", "settings")
+        )
+        self.format = max(row[0] for row in self.rows[schema.LEDGER])
+
+    async def restore(self, location):
+        async def fill(connection):
+            for table, rows in self.rows.items():
+                if rows and table != schema.LEDGER:
+                    slots = ", ".join("?" * len(rows[0]))
+                    await connection.execute_many(f"INSERT INTO {table} VALUES ({slots})", rows)
+
+        async with connect(location, writable=True) as database:
+            await schema.migrate(database, up_to=self.format)
+            await database.transact(fill)
+
+    @asynccontextmanager
+    async def taken_over(self, fake, location):
+        """The bot, a week after the release stopped. ``table.old`` holds what it had posted."""
+        await self.restore(location)
+        table = Table(fake, location)
+        table.now = self.rows["heartbeats"][0][2] + A_WEEK
+        table.old = {}
+        ranked = (User(row[0], "member") for row in self.rows["standings"])
+        for member in (*ranked, ALICE, BOB, CAROL):
+            fake.admin.add_member(member)
+        for name, stored in self.messages.items():
+            place = fake.admin.add_channel(PLACES[stored["channel"]])
+            owner = stored["owner"] and User(stored["owner"], "owner")
+            table.old[name] = fake.messages[stored["id"]] = Message(
+                stored["id"], place, owner, "", stored["flags"], stored["components"],
+                created=fake.now(),
+            )  # fmt: skip
+        for _, _, role_id in self.rows.get("crowns", []):
+            table.prize_role(role_id)
+        await table.open(limits=ROOMY)
+        try:
+            yield table
+        finally:
+            await table.close()
+        assert fake.errors == [], fake.errors
+
+    async def assert_nothing_lost(self, fetch):
+        for name in self.rows.keys() - {"heartbeats", "command_digests", schema.LEDGER}:
+            if stored := self.rows[name]:
+                found = [
+                    list(row[: len(stored[0])]) for row in await fetch(f"SELECT * FROM {name}")
+                ]
+                assert sorted(found, key=repr) == sorted(stored, key=repr)
+
+
+def settings_in(path):
+    """A settings file, or the variables that a ``.vars`` file lists."""
+    if path.suffix != ".vars":
+        return load_config({}, path)
+    lines = path.read_text("utf-8").splitlines()
+    return load_config(dict(line.split("=", 1) for line in lines), None)
+
+
+def as_json(config):
+    return config.model_dump(mode="json") | {"token": config.token.get_secret_value()}
