@@ -5,7 +5,7 @@ import logging
 
 import pytest
 
-from catsgame.cli import run
+from catsgame.cli import logs, run
 from catsgame.settings.standalone import read_settings
 from tests.fake_discord import TOKEN, Fault
 from tests.fake_discord.launching import launch
@@ -55,7 +55,21 @@ async def test_no_other_page_is_printed_either(machine, fake):
     assert (status, "403 Forbidden" in output, "<" in output) == (69, True, False)
 
 
+async def test_a_gateway_that_refuses_is_one_line_a_try(machine, fake):
+    with fake.gateway.down(refuse=True):
+        options = {"cwd": machine.folder, "extra_env": SMALL, "output": machine.log}
+        async with launch(fake.url, "-m", "catsgame", **options):
+            await machine.logs("Retrying... (503")
+    assert "Traceback" not in machine.log.read_text()
+
+
+def test_an_error_that_is_not_the_networks_keeps_its_traceback():
+    record = logging.makeLogRecord({"msg": "Failed", "exc_info": (KeyError, KeyError("op"), None)})
+    assert logs.cause_in_one_line(record)
+    assert "KeyError" in logs.Redacting(TOKEN).format(record)
+
+
 def test_a_librarys_traceback_shows_no_page_or_password():
     error = OSError(f"http://me:secret@proxy: {Fault(429, edge=True).error().page()}")
     record = logging.makeLogRecord({"msg": "Failed", "exc_info": (OSError, error, None)})
-    assert run._Redacting(TOKEN).format(record).endswith("OSError: http://proxy: [a web page]\n")
+    assert logs.Redacting(TOKEN).format(record).endswith("OSError: http://proxy: [a web page]\n")

@@ -1,14 +1,14 @@
-"""``catsgame run``: the process around the bot. Logging, signals and patience at the start."""
+"""``catsgame run``: the process around the bot. Signals, and patience at the start."""
 
 import asyncio
 import logging
-import re
 
 import discord
 
 from catsgame.assembly import assembled
-from catsgame.cli.connecting import explained, http_error, log_in, without_passwords
+from catsgame.cli.connecting import explained, http_error, log_in
 from catsgame.cli.first_start import with_a_token
+from catsgame.cli.logs import start_logging
 from catsgame.discord_io.client import Bot
 from catsgame.discord_io.link import cause_of, is_block
 from catsgame.runtime import stopping
@@ -25,7 +25,7 @@ SHORTEST_BLOCK, LONGEST_BLOCK = 600, 3600
 def run(settings: Settings) -> None:
     if not settings.config.token.get_secret_value():
         settings = with_a_token(settings)
-    _start_logging(settings.config.log_level, settings.config.token.get_secret_value())
+    start_logging(settings.config.log_level, settings.config.token.get_secret_value())
     log.info("Read the settings from %s", settings.sources)
     for remark in settings.remarks:
         log.warning("%s", remark)
@@ -97,22 +97,3 @@ async def _connect(bot: Bot, token: str, database: Database) -> None:
         )  # fmt: skip
         await asyncio.sleep(pause)
     await bot.connect()
-
-
-class _Redacting(logging.Formatter):
-    def __init__(self, token: str) -> None:
-        super().__init__("%(asctime)s %(levelname)-7s %(name)s: %(message)s")
-        self._token = token
-
-    def format(self, record: logging.LogRecord) -> str:
-        # discord.py's own tracebacks quote the whole of an error page.
-        text = re.sub(r"(?is)<(!doctype )?html.*?</html>", "[a web page]", super().format(record))
-        return without_passwords(text.replace(self._token, "[token]"))
-
-
-def _start_logging(level: str, token: str) -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(_Redacting(token))
-    # Libraries stay above debug, where they would log interaction tokens and users' names.
-    logging.basicConfig(level="INFO" if level == "debug" else level.upper(), handlers=[handler])
-    log.setLevel(level.upper())
