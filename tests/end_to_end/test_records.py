@@ -39,9 +39,10 @@ async def test_the_final_board_shows_the_ratings_and_the_score(table):
     assert "provisional" in board.text()
     await table.played(DRAW)
     swapped = await table.played(O_WINS, BOB, ALICE)
-    assert "bob 0–2 alice · Draws: 1" in swapped.text()
+    assert "bob 0–2 alice\n-# Draws: 1" in swapped.text()
     await table.press(ALICE, board, "rematch")
-    assert "alice 1–0 bob · Draws: 0" in board.text()  # as it stood then
+    assert "alice 1–0 bob" in board.text()  # as it stood then
+    assert "Draws" not in board.text()
 
 
 async def test_stats_are_per_variant_and_server_and_notify_nobody(table, fake):

@@ -126,14 +126,14 @@ def settlement_lines(tr: Language, game: Game, settled: Settlement) -> list[str]
     x, o = (player_name(tr, game, mark) for mark in Mark)
     tally = settled.head_to_head
     score = tr(
-        "Head to head: {x} {wins}–{losses} {o} · Draws: {draws}",
-        x=x, o=o, wins=tally.wins, losses=tally.losses, draws=tally.draws,
-    )  # fmt: skip
+        "Head to head: {x} {wins}–{losses} {o}", x=x, o=o, wins=tally.wins, losses=tally.losses
+    )
+    notes = [score, tr("Draws: {draws}", draws=tally.draws)] if tally.draws else [score]
     if not settled.changes:
-        return [_why_unrated(tr, game), f"-# {score}"]
+        return [_why_unrated(tr, game), *(f"-# {note}" for note in notes)]
     lines = [f"{name} {_change(c)}" for name, c in zip((x, o), settled.changes, strict=True)]
-    provisional = any(change.provisional for change in settled.changes)
-    notes = [score, *[provisional_note(tr)] * provisional]
+    if any(change.provisional for change in settled.changes):
+        notes.append(provisional_note(tr))
     if any(change.before == change.after >= CEILING for change in settled.changes):
         notes.append(
             tr(
