@@ -28,9 +28,13 @@ async def capture(tr, folder, names):
     bot, paths = Bot(Config().shards), []
     async with simulated(bot) as simulator:
         members = Members(bot, Tasks(Metrics()), Clock())
-        channel, (x, o, _) = furnish(simulator)
-        async with simulator.preview(channel, viewers=[x], width=390, height=1300) as preview:
-            async for name, screen in screens(tr, x.id, o.id, names):
+        channel, people = furnish(simulator)
+        people.append(channel.guild.add_member(simulator.create_user("guest")))
+        users = [person.id for person in people]
+        async with simulator.preview(
+            channel, viewers=people[:1], width=390, height=1300
+        ) as preview:
+            async for name, screen in screens(tr, users, names):
                 screen = await named(members, channel.guild.id, screen)
                 await bot.get_partial_messageable(channel.id).send(**screen.as_new())
                 await preview.show(channel.last_message)

@@ -1,4 +1,4 @@
-"""A sample of each screen, between the users ``x`` and ``o``."""
+"""A sample of each screen, between the users ``x`` and ``o``. A tournament has others too."""
 
 import random
 import time
@@ -56,6 +56,7 @@ from catsgame.variants.ai import choose_move
 from tests.features.tournaments import paper
 
 WON = 4, 1, 0, 8, 6, 3, 2
+NAMES = "player", "friend", "manager", "guest"
 
 
 def played(variant, x, o, moves, until=lambda game: False):
@@ -72,7 +73,7 @@ def played(variant, x, o, moves, until=lambda game: False):
     return game
 
 
-async def boards(tr, x, o):
+async def boards(tr, x, o, *_):
     look = Look(tr)
     won = played("classic", x, o, WON)
     ratings = RatingChange(1612, 1648, False), RatingChange(1540, 1497, True)
@@ -95,7 +96,7 @@ async def boards(tr, x, o):
         "vanishing-won": played("vanishing", x, o, [8, 3, 0, 4, 1, 7, 2]),
         "4x4x4": played("4x4x4", x, AI, 14),
         "4x4x4-over": played("4x4x4", x, AI, 64),
-        "ultimate": played("ultimate", x, AI, 48),
+        "ultimate": played("ultimate", x, AI, 30),
         "ultimate-free": played(
             "ultimate", x, o, 81, lambda g: g.moves and len(g.position.open_boards()) > 1
         ),
@@ -109,7 +110,7 @@ async def boards(tr, x, o):
     yield "tidied", tidied_screen(tr, won)
 
 
-async def reviews(tr, x, o):
+async def reviews(tr, x, o, *_):
     won, large = played("classic", x, o, WON), played("ultimate", x, AI, 81)
     for name, game in ("review", won), ("review-ultimate", large):
         judged, subject = coach.review(game.variant, game.moves, 2), Subject.stored(game)
@@ -128,7 +129,7 @@ async def reviews(tr, x, o):
     yield "position", await answers.position_screen(tr, position, outlook, can_attach=True)
 
 
-async def records(tr, x, o):
+async def records(tr, x, o, *_):
     mine = Standing(x, "classic", 28.7, 5, 9, 3, Tally(6, 2, 1), 3, Tally(4, 9, 1), Level.HARD)
     theirs = Standing(o, "classic", 24.9, 7, 2, 1, Tally(1, 0, 1))
     rivalry = {"classic": Rivalry(Tally(1, 2, 3))}
@@ -142,7 +143,7 @@ async def records(tr, x, o):
     yield "forget", forget_screen(tr)
 
 
-async def managing(tr, x, o):
+async def managing(tr, x, o, *_):
     for page in settings.PAGES:
         emoji = settings.STANDARD_EMOJI
         yield page, settings.settings_screen(tr, Config(), ServerSettings(), page, emoji, 0)
@@ -154,9 +155,12 @@ async def managing(tr, x, o):
     yield "void", moderation.void_screen(tr, won, o, 0)
 
 
-async def tournaments(tr, x, o):
+async def tournaments(tr, *users):
     def with_people(tournament):
-        entrants = tuple(replace(e, user=(x, o)[e.seed % 2]) for e in tournament.entrants)
+        entrants = tuple(
+            replace(entrant, user=user)
+            for entrant, user in zip(tournament.entrants, users, strict=False)
+        )
         return replace(tournament, entrants=entrants, starts_at=time.time() + 600)
 
     for format in Format:
@@ -164,13 +168,13 @@ async def tournaments(tr, x, o):
     swiss = with_people(paper.advanced(paper.won(paper.advanced(paper.begun("swiss", 4)))))
     yield "standings", cards.card_screen(tr, swiss, 1, None)
     knockout = with_people(paper.finished(paper.begun("knockout", 4)))
-    picture = bracket.picture(tr, knockout, {x: "player", o: "friend"})
+    picture = bracket.picture(tr, knockout, dict(zip(users, NAMES, strict=True)))
     yield "bracket", cards.card_screen(tr, knockout, 0, picture)
     yield "podium", cards.podium_screen(tr, knockout)
     yield "manage", cards.panel_screen(tr, swiss)
 
 
-async def puzzles(tr, x, o):
+async def puzzles(tr, x, o, *_):
     bank, look, today = Bank(list(VARIANTS)), Look(tr), day_of(time.time())
     for name, variant in ("puzzle", "classic"), ("puzzle-ultimate", "ultimate"):
         puzzle = max(await bank.entries(variant), key=lambda entry: entry.rating).unpack()
@@ -192,12 +196,12 @@ GROUPS = {
 }
 
 
-async def screens(tr, x, o, wanted):
+async def screens(tr, users, wanted):
     """Those that are named, alone or by their group; or else all."""
     missing = set(wanted or GROUPS)
     for title, group in GROUPS.items():
         if title in missing or missing - GROUPS.keys():
-            async for name, screen in group(tr, x, o):
+            async for name, screen in group(tr, *users):
                 if missing & {title, name}:
                     missing.discard(name)
                     yield name, screen
