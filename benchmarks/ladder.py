@@ -63,7 +63,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--variant", action="append", choices=VARIANTS, help="default: all")
     parser.add_argument("--games", type=int, default=100, help="games a pair on a small board")
-    parser.add_argument("--large-games", type=int, default=10, help="the same on a large board")
+    parser.add_argument("--large-games", type=int, default=40, help="the same on a large board")
     parser.add_argument("--seconds", type=float, default=0.02, help="a move on a large board")
     parser.add_argument("--steps", action="store_true", help="play only the level below")
     parser.add_argument("--seed", type=int, default=1)

@@ -21,7 +21,9 @@ COMMANDS = {
         "games": {1, 2, 4, 6},
     },
     "ttt rules": {"variant": VARIANTS},
-    "ttt puzzle": {"variant": VARIANTS - {f"horizontal-{n}" for n in (3, 4, 6, 7, 8)}},
+    "ttt puzzle": {
+        "variant": {"classic", "misere", "vanishing", "4x4", "horizontal-5", "4x4x4", "ultimate"}
+    },
     "ttt games": {},
     "ttt stats": {"user": set()},
     "ttt leaderboard": {"variant": VARIANTS, "season": set()},
