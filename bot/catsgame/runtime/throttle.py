@@ -2,13 +2,15 @@
 
 from cachetools import LRUCache
 
+REMEMBERED = 2000  # the quietest are forgotten first, so never someone who is flooding
+
 
 class Throttle:
     """A user may spend a minute's requests at once, and then regains them evenly."""
 
     def __init__(self, per_minute: int) -> None:
         self._interval = 60 / per_minute
-        self._rested_at: LRUCache[int, float] = LRUCache(10_000)
+        self._rested_at: LRUCache[int, float] = LRUCache(REMEMBERED)
 
     def take(self, user: int, steady: float) -> float:
         """Count a request and return 0, or return the seconds until one will be allowed."""

@@ -8,6 +8,7 @@ from catsgame.runtime.database.base import Connection
 
 QUIET_SECONDS = 10 * 60
 MOST_NOTIFIED = 5  # different people, by one sender, in that time
+REMEMBERED = 2000  # senders, at about 600 bytes each
 
 
 async def came_to_nothing(connection: Connection, sender: int, target: int, since: float) -> bool:
@@ -27,7 +28,7 @@ class Notifications:
         self._reader = reader
         self._clock = clock
         # By sender and target: when the last was sent, and whether it led to a game.
-        self._sent: LRUCache[int, dict[int, tuple[float, bool]]] = LRUCache(10_000)
+        self._sent: LRUCache[int, dict[int, tuple[float, bool]]] = LRUCache(REMEMBERED)
 
     async def whom_to_notify(self, challenge: Game) -> int | None:
         sender, target = _sides(challenge)
