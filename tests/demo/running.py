@@ -67,6 +67,17 @@ class Visitor:
         self._messages = page.locator(".channel-message")
         self.last_message = self._messages.last
 
+    async def fall_behind(self):
+        """From now on every action is sent as if a newer snapshot were still on its way."""
+
+        async def from_an_older_snapshot(route):
+            action = route.request.post_data_json
+            if "published_revision" in action:
+                action["published_revision"] -= 1
+            await route.continue_(post_data=action)
+
+        await self.page.route("**/api/action", from_an_older_snapshot)
+
     async def become(self, name):
         await self._ready()
         await self.page.get_by_label("Viewing as").select_option(label=name)

@@ -9,6 +9,7 @@ async def test_a_visit(tmp_path):
         visitor_at(demo.address, height=600) as visitor,
     ):
         await lose_to_the_ai(visitor)
+        await visitor.fall_behind()
         await win_a_challenge(visitor)
         await see_a_picture_and_a_late_move(visitor)
         await challenge_from_the_menu(visitor)

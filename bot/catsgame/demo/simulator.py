@@ -36,6 +36,7 @@ class Simulator(simcord.Env):
         """The channel, as a page that shows what the bot does later too."""
         preview = self.preview(channel, viewers=members, layout="channel", port=port)
         _keep_up_to_date(preview)
+        _accept_late_actions(preview)
         _adjust_files(preview)
         self._show_direct_messages(channel, members)
         self._renew_selects()
@@ -142,7 +143,7 @@ def _as_server_install(event: str, payload: Any) -> None:
 
 
 def _keep_up_to_date(preview: Any) -> None:
-    """Take a new snapshot just as a tab asks, since a press on any but the latest is dropped."""
+    """Take a new snapshot as a tab asks, if anything has happened since its last."""
     snapshot_of = preview._page_payload
     events_shown: dict[str, int] = {}
     newest_shown: dict[str, int] = {}
@@ -159,6 +160,18 @@ def _keep_up_to_date(preview: Any) -> None:
         return snapshot_of(tab)
 
     preview._page_payload = latest_snapshot_of
+
+
+def _accept_late_actions(preview: Any) -> None:
+    """A press would be dropped, without a word, while a newer snapshot is on its way to the tab."""
+    act = preview._action
+
+    async def act_on_the_latest(tab_id: str | None, action: Any) -> Any:
+        if isinstance(action, dict):
+            action["published_revision"] = preview._get_page(tab_id).revision
+        return await act(tab_id, action)
+
+    preview._action = act_on_the_latest
 
 
 def _adjust_files(preview: Any) -> None:
