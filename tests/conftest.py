@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,9 @@ def pytest_configure(config):
     cache = str(config.rootpath / ".pytest_cache" / "user")
     os.environ.update(XDG_CACHE_HOME=cache, WIN_PD_OVERRIDE_LOCAL_APPDATA=cache)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process would compile the package
+    # A run started in the background ignores Ctrl-C, and so would the processes it tests.
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
