@@ -173,6 +173,17 @@ async def test_a_turn_that_can_never_be_shown_ends_the_game_with_no_result(table
         assert "couldn't show the board" in board.text()
 
 
+@pytest.mark.faulty
+async def test_a_press_that_crosses_a_refused_edit_still_shows_the_end(table, fake):
+    board = await table.played([4, 0], clock="30s")
+    fake.admin.set_app_permissions(0)
+    fake.faults.append(slow := Fault(route="channel_message", delay=0.5))
+    await table.wait(40)
+    await fake.until(lambda: slow not in fake.faults)
+    await table.move(BOB, board, 1)
+    assert "ran out of time" in board.text()
+
+
 async def test_a_turn_that_a_crash_kept_off_the_screen_is_shown_at_the_next_start(table):
     board = await table.played([4, 0], clock="30s")
     await table.sweep()

@@ -119,8 +119,10 @@ class Publisher:
         if is_out and reply.arrived - message.shown_at < CROSSING_SECONDS:
             return
         is_pressed = any(self._games.clocks.is_pressed_by(game, user) for user in (game.x, game.o))
+        # A job's edit may be forbidden, and no later move will redraw a game that is over.
+        is_in_hand = message.editing.locked() and not game.ending
         # Should that edit fail, a job follows it. Where none can, this is the last chance.
-        is_coming = (is_pressed or message.editing.locked()) and game.place.reachable
+        is_coming = (is_pressed or is_in_hand) and game.place.reachable
         if not (is_coming or self._ai_turns.is_thinking(game)):
             await self.update(reply, game)
 
