@@ -5,10 +5,11 @@ from contextlib import ExitStack
 
 import pytest
 
+from catsgame.interactions.boundary import DEFER_AFTER, Boundary
 from tests.delivery.people import ALICE, BOB, HOUR, MANAGER, MINUTE, RETRY_SECONDS
 from tests.delivery.posts import POSTS
 from tests.delivery.screen import carried_by, is_card, is_turn_notice, public
-from tests.fake_discord import APP_PERMISSIONS, GUILD, Fault
+from tests.fake_discord import APP_PERMISSIONS, DEFER_REPLY, GUILD, Fault
 
 LOSSES = {
     "dropped": {"drop": True},
@@ -129,3 +130,41 @@ async def test_a_question_is_asked_though_the_answer_to_its_deferral_was_lost(fa
     fake.faults.append(Fault(route="callback", after=True, drop=True))
     pressed = await people.press(ALICE, board, "giveup")
     assert ["Resign this game?" in one.text() for one in pressed.followups] == [True]
+
+
+def is_deferral(request):
+    return request.route == "callback" and request.body["type"] == DEFER_REPLY
+
+
+async def answers_to(fake, *command, **options):
+    """Use a command, and return the messages that it leaves."""
+    used = await fake.slash(ALICE, *command, **options)
+    await asyncio.sleep(MINUTE)
+    assert not fake.faults
+    return [one for one in (used.original, *used.followups) if one.id in fake.messages]
+
+
+@pytest.mark.parametrize("arrives", [True, False])
+@pytest.mark.parametrize(("opponent", "is_private"), [(ALICE, True), (BOB, False)])
+@pytest.mark.usefixtures("bot")
+async def test_a_slow_answer_keeps_its_audience_though_its_deferral_went_unanswered(
+    fake, monkeypatch, opponent, is_private, arrives
+):
+    run = Boundary._run
+
+    async def run_late(*arguments):
+        await asyncio.sleep(DEFER_AFTER + 0.5)
+        return await run(*arguments)
+
+    monkeypatch.setattr(Boundary, "_run", run_late)
+    fake.faults.append(Fault(when=is_deferral, after=arrives, drop=True))
+    answers = await answers_to(fake, "tictactoe", opponent=opponent, clock="1d")
+    assert {(bool(one.text()), one.ephemeral) for one in answers} == {(True, is_private)}
+
+
+@pytest.mark.usefixtures("bot")
+async def test_a_command_is_not_left_thinking_when_its_answer_and_its_deferral_are_lost(fake):
+    fake.faults.append(Fault(route="callback", drop=True))
+    fake.faults.append(Fault(when=is_deferral, after=True, drop=True))
+    answers = await answers_to(fake, "ttt games")
+    assert ["slow to take" in one.text() for one in answers] == [True]

@@ -72,6 +72,7 @@ class Reply:
         self._public = public
         self._acknowledged = False
         self._placeholder = False  # Discord is showing "thinking…"
+        self._may_be_deferred = False  # a command's deferral was sent, and not answered
         self._lock = asyncio.Lock()  # deferring and answering must not race
 
     @property
@@ -149,9 +150,7 @@ class Reply:
         response = self.interaction.response
         self._acknowledged = response.is_done()
         if response.type is discord.InteractionResponseType.deferred_channel_message:
-            with suppress(discord.NotFound):  # only Discord knows who can see it
-                flags = (await self.ask(self.interaction.original_response())).flags
-                self._placeholder, self._public = flags.loading, not flags.ephemeral
+            await self._look_for_placeholder()
 
     async def defer(self) -> None:
         """Buy time, unless the answer has gone out. For a press, that may be the whole answer."""
@@ -159,15 +158,20 @@ class Reply:
             if not self._acknowledged:
                 is_command = self.interaction.type is InteractionType.application_command
                 private = is_command and not self._public
-                took = await self._acknowledge(self.interaction.response.defer(ephemeral=private))
+                deferring = self.interaction.response.defer(ephemeral=private)
+                try:
+                    took = await self._acknowledge(deferring)
+                except DISCORD_ERRORS as error:
+                    self._may_be_deferred |= is_command and may_pass(error)
+                    raise
                 # Or else an earlier answer arrived, though we never heard that it had.
-                self._placeholder = is_command and (bool(took) or self.first_answers == 1)
+                self._placeholder |= is_command and (bool(took) or self.first_answers == 1)
 
     async def is_left_waiting(self) -> bool:
         """Whether nothing else will make up for an answer that may not have arrived."""
         if self.interaction.type is InteractionType.application_command:
-            await self.defer()
-            return self._placeholder
+            await self._try_to_defer()
+            return self._placeholder or not self._acknowledged
         return not self.can_edit_later  # or else the reconciler redraws the board
 
     async def ask(self, request: Awaitable[T]) -> T:
@@ -202,11 +206,7 @@ class Reply:
 
     async def ask_beside(self, screen: Screen) -> int:
         """Show a private screen and return its id. ``update`` keeps to the pressed message."""
-        try:
-            await self.defer()
-        except DISCORD_ERRORS as error:
-            if not may_pass(error):  # or else it may have arrived, and the follow-up will tell
-                raise
+        await self._try_to_defer()
         screen = await self._named(screen)
         message = await self.ask(
             self.interaction.followup.send(**screen.as_new(), ephemeral=True, wait=True)
@@ -247,6 +247,20 @@ class Reply:
                 )
             else:
                 await self.ask(self.interaction.edit_original_response(**screen.as_edit()))
+
+    async def _try_to_defer(self) -> None:
+        """Defer, and go on if that may have arrived. The next request will tell."""
+        try:
+            await self.defer()
+        except DISCORD_ERRORS as error:
+            if not may_pass(error):
+                raise
+
+    async def _look_for_placeholder(self) -> None:
+        """Ask Discord whether it is showing "thinking…", and to whom."""
+        with suppress(discord.NotFound):
+            flags = (await self.ask(self.interaction.original_response())).flags
+            self._placeholder, self._public = flags.loading, not flags.ephemeral
 
     async def _named(self, message: Message, notified: int | None = None) -> Message:
         return await named(self._members, self.guild_id, message, [notified])
@@ -292,6 +306,8 @@ class Reply:
             if error.code != ALREADY_ACKNOWLEDGED:
                 raise
             response = None
+            if self._may_be_deferred:  # a follow-up would fill it in, for whoever can see it
+                await self._look_for_placeholder()
         self._acknowledged = True
         self._on_acknowledged()
         return response
