@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+from rich.console import Console
 
 from catsgame.cli import main
 from catsgame.rules.levels import Level
@@ -154,6 +155,17 @@ def test_every_command_prints_to_a_console_that_is_not_utf8(tmp_path, monkeypatc
         )
         assert main(argv) == 0
         assert words in console.buffer.getvalue().decode(encoding)
+
+
+@pytest.mark.parametrize("file", [(), ("copy.db",)], ids=["dated", "named"])
+def test_a_backup_reports_on_stdout_beside_its_progress_bar(
+    tmp_path, monkeypatch, capsys, migrated_file, file
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("CATSGAME_DATABASE", str(migrated_file(tmp_path / "games.db")))
+    monkeypatch.setattr(Console, "is_terminal", True)
+    assert main(["backup", *file]) == 0
+    assert re.fullmatch(r"Wrote and verified .*\.db\..*\n", capsys.readouterr().out)
 
 
 async def test_check_online_reports_and_uses_no_login(machine, fake):

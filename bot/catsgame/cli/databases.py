@@ -49,15 +49,17 @@ async def _count_games(view: Connection) -> None:
 
 
 async def back_up(config: Config, file: Path | None) -> None:
-    with progress_bar("Backing up") as progress:
-        if file:
+    if file:
+        with progress_bar("Backing up") as progress:
             rows = await maintenance.back_up(config.database, file, progress)
-            return print(f"Wrote and verified {rows} rows in {resolved(str(file))}.")
-        backups = Backups(config.database, config.backups.folder, config.backups.days, Clock())
+        print(f"Wrote and verified {rows} rows in {resolved(str(file))}.")
+        return
+    backups = Backups(config.database, config.backups.folder, config.backups.days, Clock())
+    with progress_bar("Backing up") as progress:
         async with connect(config.database) as database:
             file = await backups.make(database, MANUAL, progress)
     await backups.prune()
-    return print(f"Wrote and verified {file}.{lifetime(config)}")
+    print(f"Wrote and verified {file}.{lifetime(config)}")
 
 
 def lifetime(config: Config) -> str:
@@ -73,6 +75,7 @@ async def copy(source: str, target: str) -> None:
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[maintenance.Progress]:
+    """Show a bar on a terminal. Until it is gone, rich sends whatever is printed to stderr."""
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(title, total=None)
