@@ -106,6 +106,16 @@ def test_a_summary_lists_each_sides_mistakes_and_a_line_names_each_mover():
     )
 
 
+def test_a_summary_explains_a_loss_without_a_mistake_once_the_game_is_over():
+    def summary(variant, moves):
+        return summary_lines(ENGLISH, coach.review(variant, moves, 1))
+
+    clean, lost = "No mistakes found.", [3, 0, 4, 1, 5]
+    assert summary("vanishing", lost) == [clean, "X could force a win from the first move."]
+    assert summary("vanishing", lost[:-1]) == summary("vanishing", []) == [clean]
+    assert summary("classic", [4, 0, 8, 2, 1, 7, 3, 5, 6]) == [clean]
+
+
 def test_a_summary_has_no_line_that_says_nothing():
     clean, one_sided = coach.review("classic", [4, 0], 1), coach.review("classic", [4, 1], 1)
     assert summary_lines(ENGLISH, clean) == ["No mistakes found."]

@@ -115,8 +115,13 @@ def summary_lines(tr: Language, review: Review) -> list[str]:
     lines = [f"{mark}: {_faults_text(tr, review, mark)}" for mark in Mark if review.faults(mark)]
     if number := review.turning_point:
         mover = review.judgements[number - 1].mover
-        return [*lines, tr("Turning point: move {number}, by {mark}", number=number, mark=mover)]
-    return lines or [tr("No mistakes found.")]
+        lines.append(tr("Turning point: move {number}, by {mark}", number=number, mark=mover))
+    lines = lines or [tr("No mistakes found.")]
+    # Someone who has just lost would not believe "No mistakes found" on its own.
+    is_over = replay(review.variant, review.moves).outcome()
+    if is_over and review.judgements[0].before is Value.WIN and not review.faults(*Mark):
+        lines.append(tr("X could force a win from the first move."))
+    return lines
 
 
 def graph_text(tr: Language, scores: Sequence[float]) -> str:

@@ -16,8 +16,8 @@ from catsgame.games.refusals import Reason, Why
 from catsgame.interactions import words
 from catsgame.interactions.carried_moves import CarriedMoves
 from catsgame.interactions.parts import button, row, separator, small, text
-from catsgame.rules.coaching import Review, Value, Verdict
-from catsgame.rules.position import Mark, Position
+from catsgame.rules.coaching import Review, Verdict
+from catsgame.rules.position import Position
 from catsgame.runtime.languages import Language
 from catsgame.variants import variant_of
 from catsgame.variants.names import cell_name, variant_name
@@ -135,9 +135,6 @@ def _heading(tr: Language, subject: Subject, number: int) -> list[str]:
 def _summary(tr: Language, subject: Subject, review: Review) -> list[str]:
     lines, end = coach_words.summary_lines(tr, review), subject.positions[-1]
     if end.outcome():
-        # Someone who has just lost would not believe "No mistakes found" on its own.
-        if review.judgements[0].before is Value.WIN and not review.faults(*Mark):
-            lines.append(tr("X could force a win from the first move."))
         return lines
     standing = coach_words.standing_text(tr, end, review.outlook)
     return [*lines, tr("After the last move: {standing}", standing=standing)]
