@@ -14,7 +14,7 @@ from catsgame.variants.ultimate.engine import choose, evaluate, warm_up
 from catsgame.variants.ultimate.engine.board import board_of
 from catsgame.variants.ultimate.engine.levels import candidates
 from catsgame.variants.ultimate.engine.network import Weights, network_of
-from catsgame.variants.ultimate.engine.player import _kept_search, _think
+from catsgame.variants.ultimate.engine.player import _kept_search, _last_search, _think
 from catsgame.variants.ultimate.engine.search import deepen, new_search
 from catsgame.variants.ultimate.rules import UltimatePosition
 from tests.variants.ultimate.games import endgames, random_game, true_value, winning_moves
@@ -170,6 +170,30 @@ def test_the_next_search_is_spared_what_the_last_one_found():
         for search in kept, fresh:
             _think(position, search, FOREVER)
         assert 0 < kept.nodes < fresh.nodes / 2
+
+
+def test_proofs_stay_right_when_judging_and_choosing_take_turns_with_one_table():
+    positions = endgames(range(60), cells=11)
+    assert set(map(true_value, positions)) == {-1, 0, 1}
+    for position in positions:
+        while not position.outcome():
+            value = true_value(position)
+            assert evaluate(position, FOREVER).proved == value
+            position = position.play(choose(position, Level.MASTER, FOREVER, random.Random(1)))
+            assert true_value(position) == -value
+
+
+def test_judging_fills_a_quarter_of_the_table_and_the_next_choice_all_of_it():
+    def quarters_in_use():
+        (search,) = _last_search
+        return search.table["key"].reshape(4, -1).any(axis=1).tolist()
+
+    position = endgames(range(20), cells=30)[0]
+    _last_search.clear()
+    evaluate(position, FOREVER)
+    assert quarters_in_use() == [True, False, False, False]
+    choose(position, Level.MASTER, FOREVER, random.Random(1))
+    assert quarters_in_use() == [True] * 4
 
 
 def test_masters_opening_bonus_does_not_sway_a_later_judgement():
