@@ -41,7 +41,6 @@ async def test_the_settings_say_why_until_another_channel_is_chosen(fake, bot, p
     assert [post.place for post in public(fake, is_puzzle_post)] == [another] * 2
     assert "was deleted" not in (await people.posts_page()).text()
     assert "was deleted" in explained
-    assert "deleted" in explained
 
 
 async def test_a_channel_that_was_only_hidden_for_a_day_gets_the_next_puzzle(fake, bot, people):
