@@ -37,9 +37,9 @@ class PuzzleServer:
             if (posts := list(filter(is_puzzle_post, here))) and self._rng.random() < 0.7:
                 await self._solve(self._rng.choice(posts))
             else:
-                await self._choose_new_channel()
+                await self.choose_new_channel()
 
-    async def _choose_new_channel(self):
+    async def choose_new_channel(self):
         fake = self._fake
         place = fake.admin.add_channel(Place(fake.snowflake(), GUILD_ID, None, PERMISSIONS))
         self._places.append(place)

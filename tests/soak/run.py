@@ -44,7 +44,8 @@ async def soak(
         await prepare(0)
         lives, deck = Lives(world, kills), wishes(world.rng("wishes"), engines)
         places = [*tables(world, TABLES, deck), *(Venue(world, n) for n in range(VENUES))]
-        async with _in_background(place.play() for place in [*places, PuzzleServer(world)]):
+        puzzles = PuzzleServer(world)
+        async with _in_background(place.play() for place in [*places, puzzles]):
             for number in range(kills):
                 async with world.living() as life:
                     await prepare(number + 1)
@@ -56,6 +57,8 @@ async def soak(
                     return world
         async with world.living() as life:
             await Aftermath(world).inspect()
+            await puzzles.choose_new_channel()  # so that every soak ends with a puzzle's post
+            await calm(world)
         status = life.process.returncode
         findings.check("the bot stops cleanly", status == 0, f"exit status {status}")
         audit(journal, world.presses.delivered, world.boards, findings)

@@ -83,8 +83,6 @@ async def right_message(world, kind):
         verdicts = await Inspection(world, database).verdicts()
     wrong = {v.subject for v in verdicts if not v.holds}
     right = [v for v in verdicts if v.kind == kind and v.subject not in wrong]
-    if kind == "puzzle post" and not any(v.messages for v in right):
-        pytest.skip("this short soak happened to end with no puzzle post")
     return next((v.subject, v.messages[0]) for v in right if len(v.messages) == 1)
 
 
