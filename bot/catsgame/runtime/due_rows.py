@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
 from catsgame.runtime.clock import Clock
-from catsgame.runtime.database.base import Database
+from catsgame.runtime.database.base import Database, in_background
 from catsgame.runtime.shards import Shards
 from catsgame.runtime.tasks import Tasks
 
@@ -88,6 +88,7 @@ class DueRows:
         """Run a row now, unless it is running already."""
 
         async def run() -> None:
+            in_background.set(True)
             try:
                 looks_again = await self._run(key)
             finally:
@@ -106,6 +107,7 @@ class DueRows:
         """Look for due rows now, instead of at the next sweep."""
 
         async def serve_until_quiet() -> None:
+            in_background.set(True)
             while self._may_be_due:
                 self._may_be_due = False
                 await self.serve()

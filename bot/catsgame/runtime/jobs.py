@@ -5,11 +5,11 @@ all: a handler must be safe to repeat. There is one row for each kind and subjec
 """
 
 import itertools
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from catsgame.runtime.clock import Clock
-from catsgame.runtime.database.base import Database, StorageError, Transaction, placeholders
+from catsgame.runtime.database.base import Database, Row, StorageError, Transaction, placeholders
 from catsgame.runtime.due_rows import DueRows, RowKey, TryAgain, pause_after
 from catsgame.runtime.shards import Shards, shard_key
 from catsgame.runtime.tasks import Tasks
@@ -97,18 +97,22 @@ class Jobs:
         )  # fmt: skip
 
     async def _run(self, key: RowKey) -> bool:
-        """Run a job, and return whether it was scheduled anew meanwhile.
+        """Run a job, and return whether it was made due again meanwhile.
 
         Only that wakes the others, so a backlog is worked off a sweep at a time, behind presses.
         """
-        for version, attempts in await self._database.reader.fetch(_LOAD, *key, self._clock.now()):
+        for version, attempts in await self._if_due(key):
             if await self._attempt(*key):
                 sql, values = f"DELETE FROM jobs WHERE {_SAME_JOB}", []
             else:
                 sql = f"UPDATE jobs SET attempts = ?, due_at = ? WHERE {_SAME_JOB}"
                 values = [attempts + 1, self._clock.now() + pause_after(attempts + 1)]
-            return not await self._database.write(sql, *values, *key, version)
+            is_replaced = not await self._database.write(sql, *values, *key, version)
+            return is_replaced and bool(await self._if_due(key))
         return False
+
+    async def _if_due(self, key: RowKey) -> Sequence[Row]:
+        return await self._database.reader.fetch(_LOAD, *key, self._clock.now())
 
     async def _attempt(self, kind: str, subject: int) -> bool:
         try:

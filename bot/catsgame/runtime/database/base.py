@@ -7,6 +7,7 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
+from contextvars import Context, ContextVar
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,6 +18,9 @@ Row = Sequence[Any]
 
 MAX_GROUP = 64
 MAX_CONFLICTS = 20
+
+# Set by a task that no press is waiting for. Its reads and writes then give way to the others.
+in_background = ContextVar("in_background", default=False)
 
 
 class StorageError(Exception):
@@ -114,7 +118,7 @@ class Transaction(Connection):
 Work = Callable[[Transaction], Awaitable[T]]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Job:
     work: Work[Any] | Statement
     result: asyncio.Future[Any]
@@ -135,7 +139,8 @@ class Database(ABC):
     reader: Connection
 
     def __init__(self) -> None:
-        self._waiting: list[_Job] = []
+        self._urgent: list[_Job] = []
+        self._background: list[_Job] = []
         self._writer: asyncio.Task[None] | None = None
 
     async def transact(self, work: Work[T]) -> T:
@@ -200,45 +205,56 @@ class Database(ABC):
 
     def _submit(self, work: Work[Any] | Statement) -> asyncio.Future[Any]:
         job = _Job(work, asyncio.get_running_loop().create_future())
-        self._waiting.append(job)
+        (self._background if in_background.get() else self._urgent).append(job)
         if self._writer is None or self._writer.done():
-            self._writer = asyncio.create_task(self._serve())
+            # Its callbacks must not inherit ``in_background`` from whoever happened to come first.
+            self._writer = asyncio.create_task(self._serve(), context=Context())
         return job.result
 
     async def _serve(self) -> None:
-        while self._waiting:
-            group, self._waiting = self._waiting[:MAX_GROUP], self._waiting[MAX_GROUP:]
-            group.sort(key=lambda job: isinstance(job.work, Statement))  # these go with the COMMIT
-            await self._commit(group)
+        """Commit from the two queues in turn, so that neither can starve the other."""
+        while self._urgent or self._background:
+            for queue in self._urgent, self._background:
+                group = queue[:MAX_GROUP]
+                await self._commit(group, gives_way=queue is self._background)
+                queue[: len(group)] = _unsettled(group)
 
-    async def _commit(self, group: list[_Job]) -> None:
+    async def _commit(self, group: list[_Job], *, gives_way: bool) -> None:
         conflicts = 0
-        while group := [job for job in group if not job.result.done()]:
+        while group := _unsettled(group):
             try:
-                outcomes = await self._attempt([job.work for job in group])
+                outcomes = await self._attempt(group, gives_way=gives_way)
             except Exception as error:
                 if isinstance(error, Conflict) and conflicts < MAX_CONFLICTS:
                     conflicts += 1
                     await asyncio.sleep(random.uniform(0, 0.005 * conflicts))
                     continue
-                outcomes = [error] * len(group)
-            for job, outcome in zip(group, outcomes, strict=True):
+                outcomes = dict.fromkeys(group, error)
+            for job, outcome in outcomes.items():
                 job.settle(outcome)
+            return
 
-    async def _attempt(self, group: list[Work[Any] | Statement]) -> list[Any]:
+    async def _attempt(self, group: list[_Job], *, gives_way: bool) -> dict[_Job, object]:
+        """Commit a group. If it ``gives_way``, it stops short once something urgent is waiting."""
+        outcomes: dict[_Job, object] = {}
+        last = {job: job.work for job in group if isinstance(job.work, Statement)}
         async with self._transaction() as transaction:
             callbacks = transaction.callbacks = []
-            outcomes = [
-                await (transaction.apart(work) if len(group) > 1 else work(transaction))
-                for work in group
-                if not isinstance(work, Statement)
-            ]
-            last = [work for work in group if isinstance(work, Statement)]
-            outcomes += await transaction.commit(last)
+            for job in group:
+                if not isinstance(work := job.work, Statement):
+                    run = transaction.apart(work) if len(group) > 1 else work(transaction)
+                    outcomes[job] = await run
+                    if gives_way and self._urgent:
+                        break
+            outcomes.update(zip(last, await transaction.commit(list(last.values())), strict=True))
         # Through the loop, so that one that raises cannot make a commit look as if it had failed.
         for callback in callbacks:
             asyncio.get_running_loop().call_soon(callback)
         return outcomes
+
+
+def _unsettled(jobs: list[_Job]) -> list[_Job]:
+    return [job for job in jobs if not job.result.done()]
 
 
 def placeholders(count: int) -> str:

@@ -22,7 +22,11 @@ from catsgame.runtime.database.base import (
     Unreachable,
 )
 from catsgame.runtime.database.postgres import locks, sessions
-from catsgame.runtime.database.postgres.connection import PostgresConnection, PostgresTransaction
+from catsgame.runtime.database.postgres.connection import (
+    PostgresConnection,
+    PostgresReader,
+    PostgresTransaction,
+)
 from catsgame.runtime.database.postgres.url import Address, read_url
 from catsgame.runtime.shards import Shards
 
@@ -33,7 +37,7 @@ class Postgres(Database):
     def __init__(self, address: Address, readers: asyncpg.Pool) -> None:
         super().__init__()
         self.name = address.name
-        self.reader = PostgresConnection(self.name, readers)
+        self.reader = PostgresReader(self.name, readers)
         self._address = address
         self._readers = readers
         self._writing: asyncpg.Connection | None = None

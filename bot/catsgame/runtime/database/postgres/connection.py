@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+import asyncio
 import itertools
 import re
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from contextlib import (
+    AbstractAsyncContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+    nullcontext,
+    suppress,
+)
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import asyncpg
 
-from catsgame.runtime.database.base import Connection, Row, Statement, Transaction
+from catsgame.runtime.database.base import Connection, Row, Statement, Transaction, in_background
 from catsgame.runtime.database.postgres.errors import translated
 
 if TYPE_CHECKING:
@@ -77,9 +84,27 @@ class PostgresConnection(Connection):
         return found
 
     def _session(self) -> AbstractAsyncContextManager[asyncpg.Connection | PoolConnectionProxy]:
-        if isinstance(self._raw, asyncpg.Pool):
-            return self._raw.acquire(timeout=TIMEOUT_SECONDS)
+        assert not isinstance(self._raw, asyncpg.Pool)
         return nullcontext(self._raw)
+
+
+class PostgresReader(PostgresConnection):
+    """Reads through a pool, half of which is kept from the background so that no press queues."""
+
+    _raw: asyncpg.Pool
+
+    def __init__(self, name: str, pool: asyncpg.Pool) -> None:
+        super().__init__(name, pool)
+        self._background_room = asyncio.Semaphore(pool.get_max_size() // 2)
+
+    @asynccontextmanager
+    async def _session(self) -> AsyncIterator[PoolConnectionProxy]:
+        async with AsyncExitStack() as stack:
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                if in_background.get():
+                    await stack.enter_async_context(self._background_room)
+                raw = await stack.enter_async_context(self._raw.acquire(timeout=TIMEOUT_SECONDS))
+            yield raw
 
 
 class PostgresTransaction(PostgresConnection, Transaction):
@@ -95,9 +120,9 @@ class PostgresTransaction(PostgresConnection, Transaction):
                 await raw.execute(script)  # with no time limit: a migration may take long
 
     async def commit(self, last: Sequence[Statement]) -> Sequence[int | Exception]:
-        if len(last) == 1 and self.pending == [_BEGIN]:  # it is atomic alone, in one trip of three
-            self.pending.clear()
-            return [await self._execute_alone(last[0])]
+        if self.pending == [_BEGIN] and len({statement.sql for statement in last}) == 1:
+            with suppress(RuntimeError):  # then the slow way finds which one was rejected
+                return await self._commit_alike(last)
         outcomes = await self._run_apart(last) if last else []
         self.pending.append("COMMIT")
         with translated(self._name):
@@ -105,12 +130,17 @@ class PostgresTransaction(PostgresConnection, Transaction):
                 raise RuntimeError("PostgreSQL rolled back, after an error that was ignored.")
         return outcomes
 
-    async def _execute_alone(self, statement: Statement) -> int:
+    async def _commit_alike(self, statements: Sequence[Statement]) -> Sequence[int]:
+        """Commit in one trip instead of three. The driver makes a batch atomic by itself."""
+        self.pending.clear()
         try:
-            return await self.execute(statement.sql, *statement.values)
+            if len(statements) == 1:
+                return [await self.execute(statements[0].sql, *statements[0].values)]
+            return await self._execute_each(statements[0].sql, [values for _, values in statements])
         except RuntimeError:
             # A driver that rejects the values leaves a transaction open, and the next BEGIN fails.
             await self.execute("ROLLBACK")
+            self.pending.append(_BEGIN)
             raise
 
     async def _run_apart(self, statements: Sequence[Statement]) -> Sequence[int | Exception]:
