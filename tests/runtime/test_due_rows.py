@@ -92,7 +92,8 @@ async def test_each_row_runs_once_and_no_kind_exceeds_its_limit(database, seed):
     process.work = work
     keys = [(rng.choice("ab"), subject) for subject in range(30)]
     await asyncio.gather(*(process.add(*key, NOW - rng.random()) for key in keys))
-    await process.drain()
+    for _ in keys:  # sweeps, since a row that was listed just before it went can take the last room
+        await process.drain()
     assert sorted(process.ran) == sorted(keys)
     assert all(0 < most[kind] <= limit for kind, limit in limits.items())
 

@@ -104,6 +104,19 @@ async def test_a_job_that_is_owed_again_while_it_runs_runs_once_more(process):
     assert process.ran == [1, 1]
 
 
+async def test_jobs_that_put_themselves_off_do_not_hurry_a_backlog(process):
+    process.jobs.handle("slow", process._note, at_once=2)
+
+    def schedule(subjects, delay):
+        jobs = [Job("slow", subject, 0) for subject in subjects]
+        return process.database.transact(lambda t: process.jobs.schedule(t, jobs, delay))
+
+    process.work = lambda subject: schedule([subject], 60)
+    await schedule(range(10), 1)
+    await process.sweep(after=1)
+    assert len(process.ran) == 2
+
+
 async def test_each_shard_runs_only_its_own_jobs(database):
     first, second = (Process(database, Shards(2, (n,))) for n in (0, 1))
     await first.schedule(10, guild_id=ON_SHARD_0)

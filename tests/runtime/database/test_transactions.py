@@ -114,6 +114,20 @@ async def test_single_statements_succeed_or_fail_alone_among_other_work(database
     assert await added(database) == [1, 2, 3, 4]
 
 
+@pytest.mark.parametrize("rejected", [2, 1 << 70, None])
+@pytest.mark.parametrize("place", range(3))
+async def test_one_of_several_alike_statements_fails_alone(database, rejected, place):
+    await database.write(INSERT, 2)
+    numbers = [1, 3]
+    numbers.insert(place, rejected)
+    sql = "INSERT INTO tidy_servers VALUES (COALESCE(CAST(? AS BIGINT), 2))"
+    writes = (database.write(sql, number) for number in numbers)
+    results = await asyncio.gather(*writes, return_exceptions=True)
+    assert isinstance(results.pop(place), Exception)
+    assert results == [1, 1]
+    assert await added(database) == [1, 2, 3]
+
+
 @pytest.mark.parametrize("location", ["sqlite"], indirect=True)
 @pytest.mark.parametrize(("writes", "expected"), [(1, 1), (10, 3)])
 async def test_writes_share_their_trips_to_the_thread(database, monkeypatch, writes, expected):
