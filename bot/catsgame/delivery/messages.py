@@ -120,9 +120,19 @@ async def want_new_post(
 # What has happened
 
 
-async def note_attempt(connection: Connection, row: MessageRow) -> None:
-    sql = f"UPDATE messages SET channel_id = ?, tried_at = ? WHERE {_KEY}"
-    await connection.execute(sql, row.channel_id, row.tried_at, *row.key)
+async def note_attempt(connection: Connection, row: MessageRow, notifies: bool = False) -> bool:
+    """Note that a post is about to be made, or return False if it has been overtaken.
+
+    One that ``notifies`` cannot be put right afterwards, so any newer version overtakes it.
+    """
+    sql = (
+        f"UPDATE messages SET channel_id = ?, tried_at = ? WHERE {_KEY}"
+        " AND posts = ? AND message_id IS NULL"
+    )
+    values = [row.channel_id, row.tried_at, *row.key, row.posts]
+    if notifies:
+        sql, values = f"{sql} AND wanted <= ?", [*values, row.wanted]
+    return bool(await connection.execute(sql, *values))
 
 
 async def note_doubts(connection: Connection, keys: Iterable[MessageKey], now: float) -> None:

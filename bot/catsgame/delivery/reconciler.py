@@ -174,8 +174,10 @@ class Reconciler:
                 return None
             if not content.draw and now - (row.tried_at or now) > NONCE_SECONDS:
                 return await self._remove(row)  # a second notification is worse than none
-            tried = row._replace(channel_id=channel_id, tried_at=row.tried_at or now)
-            await self._database.transact(partial(messages.note_attempt, row=tried))
+            tried = row._replace(channel_id=channel_id, wanted=wanted, tried_at=row.tried_at or now)
+            note = partial(messages.note_attempt, row=tried, notifies=bool(content.line))
+            if not await self._database.transact(note):
+                return None
             where = row.guild_id, channel_id, _nonce(*row.key, row.posts, channel_id)
             if content.line or not content.draw:
                 message_id = await self._channels.say(

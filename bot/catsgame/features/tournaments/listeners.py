@@ -71,8 +71,9 @@ class TournamentListeners:
     async def user_erased(self, transaction: Transaction, event: UserErased) -> None:
         for found in await table.live_with(transaction, event.user):
             await self._change(transaction, found, lambda t, now: t.forget(event.user, now))
-        past = await table.make_anonymous(transaction, event.user)
-        await self._outbox.redraw(transaction, [card_key(found) for found in past])
+        # A new version, since an earlier edit that is yet to be noted would cancel a mere redraw.
+        for found in await table.make_anonymous(transaction, event.user):
+            await self._outbox.changed(transaction, card_key(found))
 
     async def time_lost(self, transaction: Transaction, lost: TimeLost) -> None:
         for found in await table.live_arenas(transaction, lost.where):
