@@ -16,6 +16,7 @@ from catsgame.features.coach.screens import answers, review
 from catsgame.features.coach.subjects import Subject
 from catsgame.features.explorer.screens import explorer_screen
 from catsgame.features.explorer.view import View
+from catsgame.features.home.screens import home_screen
 from catsgame.features.leaderboard.screens import leaderboard_screen
 from catsgame.features.lessons.courses import COURSES
 from catsgame.features.lessons.screens.exercises import step_screen, verdict_screen
@@ -161,8 +162,9 @@ async def boards(tr, x, o, *_):
     yield "lobby-empty", lobby_screen(tr, empty, x)
     yield "rules", rules_screen(tr, "ultimate", list(VARIANTS), can_attach=True)
     async with features() as app:
-        tidied = await tidied_screen(app, tr, won)
+        tidied, home = await tidied_screen(app, tr, won), home_screen(tr, app.slots.home, "")
     yield "tidied", tidied
+    yield "home", home
 
 
 async def reviews(tr, x, o, *_):
