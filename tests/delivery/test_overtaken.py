@@ -1,15 +1,18 @@
 """A change that is committed ahead of the reconciler's earlier note is not undone by it."""
 
 import asyncio
+import math
 from functools import partial
 
 import pytest
 
 from catsgame.delivery import messages
+from catsgame.delivery.messages import MessageKey, MessageRow
+from catsgame.delivery.reconciler import Reconciler
 from catsgame.runtime.database.base import Database, in_background
-from tests.delivery.people import ALICE, BOB, MINUTE, channel
-from tests.delivery.screen import is_board, is_live_board, public
-from tests.fake_discord import CREATE_THREADS
+from tests.delivery.people import ALICE, BOB, MANAGER, MINUTE, channel
+from tests.delivery.screen import is_board, is_live_board, is_puzzle_post, public
+from tests.fake_discord import CREATE_THREADS, Fault
 
 HOME = channel(1, also=CREATE_THREADS)
 BACKLOG_SECONDS = 5
@@ -83,3 +86,30 @@ async def test_a_board_whose_thread_is_deleted_just_after_its_post_moves(fake, p
     fake.admin.delete_channel(call.place)
     await asyncio.sleep(3 * MINUTE)
     assert [board.place.channel_id for board in public(fake, is_live_board)] == [HOME.channel_id]
+
+
+async def test_a_puzzle_channel_that_is_unset_and_chosen_again_gets_its_post(
+    fake, people, attempts, monkeypatch
+):
+    drops, drop = [], Reconciler._remove_unless_changed
+    monkeypatch.setattr(
+        Reconciler, "_remove_unless_changed", lambda *a: drops.append(a) or drop(*a)
+    )
+    panel = await people.posts_page(HOME)
+    fake.faults.append(Fault(503, route="channel_send", times=math.inf))
+    await people.press(MANAGER, panel, "setting", "puzzle_channel", HOME)
+    await people.press(MANAGER, panel, "setting", "puzzle_channel")
+    await until(lambda: drops)
+    fake.faults.clear()
+    await people.press(MANAGER, panel, "setting", "puzzle_channel", HOME)
+    await asyncio.sleep(2 * MINUTE)
+    assert len(public(fake, is_puzzle_post)) == 1
+
+
+async def test_an_edit_that_was_drawn_before_a_redraw_does_not_settle_it(database):
+    key = MessageKey("card", 1)
+    await database.transact(lambda t: messages.add(t, MessageRow(key, 0, 2, 3, due_at=10)))
+    await database.transact(lambda t: messages.want_redraw(t, [key], 11))
+    await database.transact(lambda t: messages.note_shown(t, {key: (3, 0)}))
+    row = await messages.find(database.reader, key)
+    assert (row.tried_at, row.due_at) == (11, 11)

@@ -102,8 +102,13 @@ async def want_versions(connection: Connection, versions: Mapping[int, int], now
 
 
 async def want_redraw(connection: Connection, keys: Iterable[MessageKey], now: float) -> None:
-    sql = f"UPDATE messages SET shown = -1, due_at = ? WHERE {_KEY} AND NOT {_FOR_GOOD}"
-    if rows := [(now, *key) for key in keys]:
+    """A message that is due already is put in doubt, or an edit in hand would cancel this."""
+    sql = (
+        "UPDATE messages SET shown = -1, due_at = ?, tried_at = COALESCE(tried_at, CASE"
+        " WHEN due_at IS NOT NULL AND message_id IS NOT NULL THEN CAST(? AS DOUBLE PRECISION) END)"
+        f" WHERE {_KEY} AND NOT {_FOR_GOOD}"
+    )
+    if rows := [(now, now, *key) for key in keys]:
         await connection.execute_many(sql, rows)
 
 

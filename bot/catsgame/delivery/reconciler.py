@@ -158,7 +158,7 @@ class Reconciler:
         if not (content.wanted and content.may_post) or self._places.is_banned(row.guild_id):
             if may_yet_land:
                 raise TryAgain
-            return await self._remove(row)
+            return await self._remove_unless_changed(row)
         return await self._post(row, content)
 
     async def _post(self, row: MessageRow, content: Content) -> None:
@@ -272,6 +272,16 @@ class Reconciler:
 
     async def _remove(self, row: MessageRow) -> None:
         await self._database.transact(lambda t: self.outbox.remove(t, row.key))
+
+    async def _remove_unless_changed(self, row: MessageRow) -> None:
+        """Give up a post that is not wanted, unless its subject has changed since it was drawn."""
+
+        async def remove(transaction: Transaction) -> None:
+            stored = await messages.find(transaction, row.key)
+            if stored and stored.wanted <= row.wanted:
+                await self.outbox.remove(transaction, row.key)
+
+        await self._database.transact(remove)
 
     def _is_allowed(self, row: MessageRow) -> bool:
         return self._places.allows(row.guild_id, row.channel_id, posting=not row.message_id)

@@ -161,6 +161,8 @@ class Posts:
             key = MessageKey(PUZZLE_POST, guild_id, f"{today}:{channel_id}")
             if (next_look := await _posting_time(transaction, guild_id, today)) <= now:
                 await app.outbox.add(transaction, key, guild_id, channel_id)
+                if not await app.outbox.message_id(key, transaction):  # it may be about to go
+                    await app.outbox.changed(transaction, key)
                 next_look = days.end_of(today)
             job = Job(NEW_DAY, guild_id, guild_id)
             await app.jobs.schedule(transaction, [job], next_look - now)
