@@ -96,13 +96,13 @@ class Outbox:
     async def post_again(self, transaction: Transaction, key: MessageKey, channel_id: int) -> None:
         """Give a message up for lost, and ask for a new one in its place."""
         await messages.want_new_post(transaction, key, channel_id, self._clock.now())
-        transaction.after_commit(lambda: self._message_ids.pop(key, None))
+        transaction.after_commit(partial(self.uncache, key))
         transaction.after_commit(self._wake)
 
     async def remove(self, transaction: Transaction, key: MessageKey) -> None:
         """Leave a message as it is, for good."""
         await messages.remove(transaction, key)
-        transaction.after_commit(lambda: self._message_ids.pop(key, None))
+        transaction.after_commit(partial(self.uncache, key))
 
     async def give_up(self, transaction: Transaction, row: MessageRow) -> bool:
         """An ``on_refused`` for news that would be stale by the time a permission changes."""
@@ -135,6 +135,10 @@ class Outbox:
         if (row := await self.find(key)) and row.message_id:
             return self._message_ids.setdefault(key, row.message_id)
         return None
+
+    def uncache(self, key: MessageKey) -> None:
+        """Drop a message's id from memory. It is read again if it is needed."""
+        self._message_ids.pop(key, None)
 
     # Answers
 

@@ -111,7 +111,10 @@ class BoardMessages:
 
         def start_clock() -> None:
             self._games.shown(game)
-            if not (game.on_screen or game.ending) and self._games.now() > drawn_at + SLOW_SECONDS:
+            if game.ending:  # so memory is kept for the live games
+                self._named_cells.pop(game.id, None)
+                self._outbox.uncache(board_key(game.id))
+            elif not game.on_screen and self._games.now() > drawn_at + SLOW_SECONDS:
                 self._outbox.doubt(board_key(game.id))
 
         return start_clock
@@ -264,7 +267,6 @@ class BoardMessages:
         live = f"FROM games WHERE deadline IS NOT NULL AND {lost.where}"
         wanted = "SELECT MIN(wanted) FROM messages WHERE subject = id"
         behind = await transaction.fetch(f"SELECT id, version {live} AND version > ({wanted})")
-        await self._outbox.reached(transaction, {row[0]: row[1] for row in behind})
         # A board that is yet to be posted is due already, or is on its way as an answer.
         posted = "SELECT message_id FROM messages WHERE subject = id AND kind = ? AND detail = ''"
         live += f" AND reachable = 1 AND ({posted}) IS NOT NULL"
@@ -273,6 +275,8 @@ class BoardMessages:
             soonest = f"SELECT id {live} AND level IS NULL ORDER BY deadline LIMIT {MAX_REDRAWS}"
             outdated += await transaction.fetch(soonest, BOARD)
         await self._outbox.redraw(transaction, {board_key(game_id) for (game_id,) in outdated})
+        # Last, since a redraw of a board that is due already costs a second edit.
+        await self._outbox.reached(transaction, {row[0]: row[1] for row in behind})
 
     async def _history_erased(self, transaction: Transaction, batch: HistoryErased) -> None:
         """Forget the boards of the games that go, but for those that must show that they ended."""
