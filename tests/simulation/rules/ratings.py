@@ -129,7 +129,7 @@ def _fresh_starts(evidence: Evidence, table: Table, user: int) -> list[float]:
 def _played_over(evidence: Evidence, table: Table) -> dict[int, float]:
     """The ratings that are certain. Doubt of someone spreads to whoever they play afterwards."""
     model, played = PlackettLuce(), Counter()
-    skills, last_end = defaultdict(model.rating), defaultdict(float)
+    skills = defaultdict(model.rating)
     games = games_in(evidence, *table.key)
     doubted = {  # from when
         user: min(
@@ -158,7 +158,7 @@ def _played_over(evidence: Evidence, table: Table) -> dict[int, float]:
             not is_sure
             or (is_high and not marks)  # its board does not say who was provisional
             or any(doubted[user] <= game.ended_at + JUDGING for user in game.players)
-            or any(game.ended_at <= last_end[user] for user in game.players)  # in which order?
+            or any(_may_be_swapped(game, other) for other in games if other is not game)
         ):
             doubted |= dict.fromkeys(game.players, 0)
         reaches = [
@@ -173,10 +173,17 @@ def _played_over(evidence: Evidence, table: Table) -> dict[int, float]:
             mu = old.mu if old.mu > top else min(new.mu, top)
             skills[user] = model.rating(mu, new.sigma * narrowing)
             played[user] += 1
-            last_end[user] = game.ended_at + (JUDGING if game.ending == "timeout" else 1)
             for erasure in evidence.erasures(game.opponent(user)) if is_high else ():
                 doubted[user] = min(doubted[user], erasure.at)  # which takes such a gain back
     return {user: points(skills[user]) for user, since in doubted.items() if since == math.inf}
+
+
+def _may_be_swapped(game: Game, other: Game) -> bool:
+    """Whether two games of one player ended so close together that either may be stored first."""
+    if not (other.has_result and {*game.players} & {*other.players}):
+        return False
+    first, second = sorted((game, other), key=lambda one: one.ended_at)
+    return second.ended_at <= first.ended_at + (JUDGING if first.ending == "timeout" else 1)
 
 
 def _changes(evidence: Evidence, game: Game) -> dict[int, int]:
