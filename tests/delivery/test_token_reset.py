@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.delivery.people import ALICE, MINUTE, X_WINS
+from tests.delivery.people import ALICE, MANAGER, MINUTE, X_WINS
 from tests.delivery.posts import POSTS
 from tests.delivery.screen import errors_in, own_requests, public
 from tests.fake_discord import GUILD, Fault
@@ -38,6 +38,16 @@ async def test_requests_stop_at_the_first_401(fake):
     first, *later = own_requests(fake, reset)
     assert first.status == 401
     assert [request.route for request in later if request.time > first.time + 1] == []
+
+
+async def test_a_screen_that_looks_something_up_tries_the_token_once(fake, people):
+    panel = await people.posts_page()
+    fake.reset_token()
+    for page in ("look", "posts", "look"):
+        await people.press(MANAGER, panel, "setting", f"open.{page}")
+        await asyncio.sleep(MINUTE)
+    assert "emoji" in panel.text().lower()
+    assert [request.route for request in fake.requests if request.status == 401] == ["emojis"]
 
 
 @pytest.mark.usefixtures("board")

@@ -7,7 +7,7 @@ one that is cancelled in that wait leaves the gate shut for good. Only our wait 
 import asyncio
 import logging
 import math
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator, Awaitable, Coroutine
 from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
@@ -54,7 +54,7 @@ class Rest:
         self._up = asyncio.Event()
         self._up.set()
         self._is_in_doubt = False
-        self._is_token_refused = False
+        self._token_error: Exception | None = None  # once Discord has refused the token
         self._checked_at = clock.now()
         self._block_pause = 0.0
         self._blocked_until = -math.inf  # by the steady clock, like the probe's time
@@ -75,6 +75,20 @@ class Rest:
     async def send(self, request: Awaitable[T]) -> T:
         """Make a request, and wait the usual time for it."""
         return await self.run(request, REQUEST_SECONDS)
+
+    async def look_up(
+        self, request: Coroutine[Any, Any, T], seconds: float | None = REQUEST_SECONDS
+    ) -> T:
+        """Ask something by the bot's token, with no queue, unless that token has been refused."""
+        if self._token_error:
+            request.close()
+            raise self._token_error.with_traceback(None)
+        try:
+            return await self.run(request, seconds)
+        except discord.HTTPException as error:
+            if _is_about_token(error):
+                self._stop_for_good(error)
+            raise
 
     @asynccontextmanager
     async def turn(
@@ -103,7 +117,7 @@ class Rest:
         except DISCORD_ERRORS as error:
             code, is_gone = getattr(error, "code", 0), isinstance(error, discord.NotFound)
             if _is_about_token(error):
-                self._stop_for_good()
+                self._stop_for_good(error)
                 raise TryAgain from error
             if not is_gone and code != THREAD_ARCHIVED:  # both are routine
                 self.failed(f"{what} in channel {channel_id}" if channel_id else what, error)
@@ -137,7 +151,7 @@ class Rest:
         if self.is_up and not (must_know or self._is_in_doubt):
             return None
         since, self._checked_at, self._is_in_doubt = self._checked_at, now, False
-        is_shut_out = self._is_token_refused or self._clock.steady() < self._blocked_until
+        is_shut_out = self._token_error or self._clock.steady() < self._blocked_until
         if is_shut_out or not await self._answers_probe():
             self._up.clear()
             return since
@@ -154,12 +168,12 @@ class Rest:
             await self.run(self._probe[0], PROBE_SECONDS)
         except DISCORD_ERRORS as error:
             if _is_about_token(error):
-                self._stop_for_good()
+                self._stop_for_good(error)
             elif may_pass(error):  # any other refusal is an answer too
                 self._pause_after(error)
                 return False
         self._block_pause = 0
-        return not self._is_token_refused
+        return not self._token_error
 
     def _pause_after(self, error: Exception) -> None:
         if self.is_up:
@@ -168,15 +182,15 @@ class Rest:
         self._block_pause = longer if is_block(error) else 0
         self._blocked_until = self._clock.steady() + self._block_pause
 
-    def _stop_for_good(self) -> None:
+    def _stop_for_good(self, error: Exception) -> None:
         """Send nothing more, since Discord bans an address that goes on with a bad token."""
-        if not self._is_token_refused:
+        if not self._token_error:
             self._metrics.count_error("discord")
             log.error(
                 "Discord no longer accepts the bot's token (401). Most likely it has been reset."
                 " Clocks and posts are stopped until the bot is restarted with the new token"
             )
-        self._is_token_refused = True
+        self._token_error = error
         self._up.clear()
 
     def _start(self, request: Awaitable[T]) -> asyncio.Future[T]:

@@ -58,7 +58,7 @@ async def _channel(app: App, guild: discord.Guild, channel_id: int) -> Channel:
     channel: Channel | None = guild.get_channel_or_thread(channel_id)
     try:
         if not (channel or app.bot.get_channel(channel_id)):  # it may be an archived thread
-            channel = await app.rest.send(guild.fetch_channel(channel_id))
+            channel = await app.rest.look_up(guild.fetch_channel(channel_id))
     except (discord.NotFound, discord.InvalidData):
         pass
     except discord.Forbidden:
@@ -75,7 +75,7 @@ async def _channel(app: App, guild: discord.Guild, channel_id: int) -> Channel:
 
 async def _member(app: App, guild: discord.Guild, name: str, user: int) -> discord.Member:
     try:  # not from the cache, in which roles go out of date without a privileged intent
-        member = await app.rest.send(guild.fetch_member(user))
+        member = await app.rest.look_up(guild.fetch_member(user))
     except discord.NotFound:
         raise refused("not_a_member", user) from None
     if member.bot:
@@ -98,7 +98,7 @@ async def _can_see(app: App, channel: Channel, member: discord.Member) -> bool:
         return False
     if isinstance(channel, discord.Thread) and channel.is_private() and not allowed.manage_threads:
         try:
-            await app.rest.send(channel.fetch_member(member.id))
+            await app.rest.look_up(channel.fetch_member(member.id))
         except discord.NotFound:
             return False
     return True

@@ -109,9 +109,9 @@ async def _member_with_roles(reply: Reply) -> discord.Member | None:
     if isinstance(member, discord.Member) and member.guild.channels:
         return member
     try:  # discord.py hides the roles of a server that it has not loaded
-        guild = await reply.ask(
+        guild = await reply.look_up(
             reply.interaction.client.fetch_guild(reply.guild_id, with_counts=False)
         )
-        return await reply.ask(guild.fetch_member(reply.user))
+        return await reply.look_up(guild.fetch_member(reply.user))
     except (discord.NotFound, discord.Forbidden):
         return None

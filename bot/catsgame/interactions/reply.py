@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import io
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -177,6 +177,10 @@ class Reply:
     async def ask(self, request: Awaitable[T]) -> T:
         """Make a request of Discord for this answer."""
         return await self._rest.run(request, self.patience)
+
+    async def look_up(self, request: Coroutine[Any, Any, T]) -> T:
+        """Ask Discord something that needs the bot's token, for this answer."""
+        return await self._rest.look_up(request, self.patience)
 
     async def draw(self, draw: Draw, send: Send) -> None:
         """Send a screen in the reader's language and the server's look."""

@@ -221,7 +221,7 @@ async def _emoji(reply: Reply) -> list[str]:
     """All that X and O can be. Keeping a server's emoji in memory would need another intent."""
     guild = reply.interaction.guild
     try:
-        own = await reply.ask(guild.fetch_emojis()) if guild else []
+        own = await reply.look_up(guild.fetch_emojis()) if guild else []
     except discord.HTTPException:
         own = []
     return [*(str(emoji) for emoji in own if emoji.available), *STANDARD_EMOJI]

@@ -36,7 +36,7 @@ async def visible_channels(reply: Reply, rest: Rest, channel_ids: Iterable[int])
 
     async def add_if_member(thread: discord.Thread) -> None:
         with suppress(*DISCORD_ERRORS):  # among them the 404 for someone who is not in it
-            await rest.run(thread.fetch_member(user.id), ASKING_SECONDS)
+            await rest.look_up(thread.fetch_member(user.id), ASKING_SECONDS)
             visible.add(thread.id)
 
     await asyncio.gather(*map(add_if_member, private[:MOST_THREADS_ASKED]))
