@@ -75,7 +75,8 @@ async def lost_permission(world: World, dice: Random, server: Server) -> None:
         dice.choice([VIEW, SEND | SEND_IN_THREADS, ATTACH]),
     )
     world.fake.admin.set_app_permissions(server.permissions & ~lost, channel)
-    await asyncio.sleep(dice.uniform(30, 200))
+    with world.record.during(("lacks", lost, channel.channel_id)):
+        await asyncio.sleep(dice.uniform(30, 200))
     world.fake.admin.set_app_permissions(server.permissions, channel)
 
 

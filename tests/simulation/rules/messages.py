@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable
 from functools import cache
 
+from tests.fake_discord import VIEW
+
 from .. import lines
 from ..evidence import Evidence
 from ..finding import Finding, Findings, in_game
@@ -87,7 +89,10 @@ def nothing_is_there_twice(evidence: Evidence) -> Findings:
             copies[key].append(shown)
     for (kind, subject, *_), found in copies.items():
         asked = len(evidence.acts("show", subject)) if kind == "board" else 0
-        if len(found) > 1 + asked:
+        # Where the bot cannot edit the newest copy, a move on an older one has to post another.
+        unseen = evidence.spans["lacks", VIEW, found[0].place.channel_id]
+        moves = evidence.acts("move", subject) if asked else ()
+        if len(found) > 1 + asked + sum(unseen.touches(act.at, act.at) for act in moves):
             about = (subject if kind in ("board", "card") else 0), *(s.message_id for s in found)
             yield Finding(found[0].server_id, f"There are {len(found)} of a {kind}", about)
 
