@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..evidence import Evidence
 from ..finding import Findings, in_game
-from ..game import Game
+from ..game import JUDGING, Game
 from ..record import EVERYWHERE
 
 SLACK = 1  # seconds
@@ -59,7 +59,12 @@ def whoever_is_told_to_wait_may(evidence: Evidence) -> Findings:
             is_theirs = was_on_screen and game.mover == act.user
             is_soon = game.ending in ("timeout", "aborted") and 0 < game.ended_at - act.at < 60
             is_gone = any(evidence.spans["deaf", n].touches(act.at) for n in _places(game) - {0})
-            if is_theirs and is_soon and (game.ending == "timeout" or not is_gone):
+            is_replaced = not game.has_moved(act.user) and any(
+                new.made_at <= (game.ended_at or 0) <= new.made_at + JUDGING
+                for new in evidence.games.values()
+                if game.row.level and new.id > game.id and act.user in new.players
+            )  # starting a game closes an untouched one against the AI
+            if is_theirs and is_soon and (game.ending == "timeout" or not (is_gone or is_replaced)):
                 yield in_game(game, f"{evidence.name(act.user)} was told to wait, and lost it")
 
 
