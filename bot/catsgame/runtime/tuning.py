@@ -10,9 +10,10 @@ _M_ARENA_MAX = -8  # from malloc.h
 
 def tune_interpreter() -> None:
     # Every press makes hundreds of short-lived objects. Look for cycles less often, and never
-    # among what has been loaded by now.
+    # among what has been loaded by now. The middle generation is kept small, or under a crowd its
+    # pauses alone would set the slowest answers.
     gc.freeze()
-    gc.set_threshold(10_000)
+    gc.set_threshold(10_000, 2, 30)
     # SQLite's thread must win the GIL back from a busy loop after every step of every statement.
     sys.setswitchinterval(0.001)
 

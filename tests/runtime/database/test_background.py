@@ -1,4 +1,4 @@
-"""On PostgreSQL, work that no press is waiting for gives way to the rest, and is still all done."""
+"""Work that no press is waiting for gives way to the rest, and is still all done."""
 
 import asyncio
 
@@ -7,8 +7,6 @@ import pytest
 from catsgame.runtime.database.base import Conflict, in_background
 from catsgame.runtime.database.postgres.sessions import READERS
 from tests.runtime.database.test_transactions import INSERT, add, added, together
-
-pytestmark = pytest.mark.parametrize("location", ["postgres"], indirect=True)
 
 
 def behind(call, *arguments):
@@ -75,6 +73,7 @@ async def test_what_a_commit_starts_is_not_put_in_the_background(database):
     assert heard == [False]
 
 
+@pytest.mark.parametrize("location", ["postgres"], indirect=True)
 async def test_slow_reads_in_the_background_leave_a_session_for_a_press(database):
     wait = "SELECT pg_advisory_xact_lock_shared(7)"
     async with database.snapshot() as holder:

@@ -19,7 +19,7 @@ Row = Sequence[Any]
 MAX_GROUP = 64
 MAX_CONFLICTS = 20
 
-# Set by a task that no press is waiting for. On PostgreSQL it then gives way to the others.
+# Set by a task that no press is waiting for. Its reads and writes then give way to the others.
 in_background = ContextVar("in_background", default=False)
 
 
@@ -137,8 +137,6 @@ class Database(ABC):
 
     name: str  # safe to log
     reader: Connection
-    # Giving way spares a press the background's round trips, at the price of more commits.
-    background_gives_way = False
 
     def __init__(self) -> None:
         self._urgent: list[_Job] = []
@@ -207,8 +205,7 @@ class Database(ABC):
 
     def _submit(self, work: Work[Any] | Statement) -> asyncio.Future[Any]:
         job = _Job(work, asyncio.get_running_loop().create_future())
-        gives_way = self.background_gives_way and in_background.get()
-        (self._background if gives_way else self._urgent).append(job)
+        (self._background if in_background.get() else self._urgent).append(job)
         if self._writer is None or self._writer.done():
             # Its callbacks must not inherit ``in_background`` from whoever happened to come first.
             self._writer = asyncio.create_task(self._serve(), context=Context())

@@ -34,8 +34,6 @@ from catsgame.runtime.shards import Shards
 class Postgres(Database):
     """A PostgreSQL database, with a pool for reads and one session that locks and writes."""
 
-    background_gives_way = True
-
     def __init__(self, address: Address, readers: asyncpg.Pool) -> None:
         super().__init__()
         self.name = address.name
